@@ -23,17 +23,17 @@ STAGES = {
     "legato.text": "Reading the prompt",
     "legato.acoustics.spectra": "Spectra",
     "legato.acoustics.windows": "Spectra",
-    "legato.acoustics.model.AcousticModel._encode": "Encoder",
+    "legato.acoustics.model.AcousticModel._encode_window": "Encoder",
     "legato.alignment": "Alignment",
-    "legato.evidence": "Checking the evidence",
+    "legato.alignment.evidence": "Checking the evidence",
     "legato.connected": "Weak forms and links",
     "legato.rhythm": "Rhythm",
     "legato.scoring": "Scores",
     "legato.advice": "Advice",
-    "legato.corpus.stored": "JSON and TextGrids",
-    "legato.corpus.summary": "Tables",
-    "legato.corpus.words": "Tables",
-    "legato.corpus.batch.Batch._write_tables": "Tables",
+    "legato.batch.stored": "JSON and TextGrids",
+    "legato.batch.summary": "Tables",
+    "legato.batch.words": "Tables",
+    "legato.batch.run.Batch._write_tables": "Tables",
 }
 """By the start of a function's full name. The outermost function that has a stage decides."""
 LOADING = ("importlib", "numba.core.dispatcher._DispatcherBase._compile_for_args", "legato.assessor.Assessor.__init__")
@@ -43,9 +43,9 @@ class InThisProcess:
     def capacity(self) -> int:
         return 1
 
-    def submit(self, function: Callable[[Sequence[Any]], list[Any]], parcel: Sequence[Any]) -> Future[list[Any]]:
+    def submit(self, function: Callable[[Sequence[Any]], list[Any]], chunk: Sequence[Any]) -> Future[list[Any]]:
         future: Future[list[Any]] = Future()
-        future.set_result(function(parcel))
+        future.set_result(function(chunk))
         return future
 
     def collect(self, future: Future[list[Any]]) -> list[Any]:
@@ -75,11 +75,11 @@ def main(manifest: str, out: str) -> None:
 
     signal.signal(signal.SIGPROF, sample)
     signal.setitimer(signal.ITIMER_PROF, SAMPLE_SECONDS, SAMPLE_SECONDS)
-    from legato.corpus.batch import Batch
+    from legato.batch.run import Batch
+    from legato.batch.settings import BatchSettings
     from legato.corpus.manifest import stream_corpus
-    from legato.corpus.settings import Settings
 
-    for _ in Batch(stream_corpus(Path(manifest)), Path(out), Settings()).run(InThisProcess()):
+    for _ in Batch(stream_corpus(Path(manifest)), Path(out), BatchSettings()).run(InThisProcess()):
         pass
     signal.setitimer(signal.ITIMER_PROF, 0)
     print(json.dumps(dict(sorted(seconds.items(), key=lambda item: -item[1]))))

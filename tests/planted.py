@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from legato.acoustics.sounds import GLOTTAL, SILENCE, STATES, THIRDS, sound_of
+from legato.acoustics.sounds import GLOTTAL, SILENCE, STATES, STATES_PER_PHONE, sound_of
 from legato.alignment.emissions import emissions
 
 NOT_PHONES = {"_": SILENCE, "?": GLOTTAL}
@@ -13,7 +13,8 @@ def planted(script, sureness=0.97):
     if isinstance(script, str):
         script = [(phone, 6) for phone in script.split()]
     states = [
-        THIRDS * (NOT_PHONES[phone] if phone in NOT_PHONES else sound_of(phone)) + THIRDS * frame // frames
+        STATES_PER_PHONE * (NOT_PHONES[phone] if phone in NOT_PHONES else sound_of(phone))
+        + STATES_PER_PHONE * frame // frames
         for phone, frames in script
         for frame in range(frames)
     ]

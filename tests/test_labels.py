@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 from textgrids import tier
 
 from legato.errors import InputError
-from legato.labels import identify, read_segments, to_arpabet
-from legato.phones import CONSONANTS, VOWELS, unstressed
+from legato.phonetics.labels import identify, to_arpabet
+from legato.phonetics.phones import CONSONANTS, VOWELS, unstressed
+from legato.rhythm.labelled import read_segments
 from legato.textgrid import Interval, find_tier, read_textgrid
 
 

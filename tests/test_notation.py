@@ -1,8 +1,8 @@
 import pytest
 
 from legato.assessment import Sound
-from legato.notation import notate, syllables
-from legato.phones import CONSONANTS, VOWELS
+from legato.phonetics.notation import notate, syllables
+from legato.phonetics.phones import CONSONANTS, VOWELS
 from legato.text.weak_forms import FORMS
 
 

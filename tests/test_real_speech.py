@@ -8,11 +8,11 @@ from encoded_audio import encode
 from typer.testing import CliRunner
 
 from legato import Assessor
+from legato.alignment.evidence import DISTORTED, MUDDY
 from legato.audio import SAMPLE_RATE, Recording, read_audio
 from legato.cli import app
 from legato.cli.assess import EXAMPLE
 from legato.corpus.manifest import read_corpus
-from legato.evidence import DISTORTED, MUDDY
 from legato.training import degradation
 
 TEXT = "We can meet at the station and pick up a cup of coffee for the train."

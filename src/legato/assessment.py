@@ -6,7 +6,8 @@ from typing import Literal
 import msgspec
 
 from legato.errors import InputError
-from legato.phones import Seconds
+from legato.phonetics.notation import Sound
+from legato.phonetics.phones import Seconds
 from legato.rhythm.measures import Rhythm
 from legato.version import __version__
 
@@ -99,12 +100,6 @@ class Share:
 class Shares:
     reduced: Share | None = None
     linked: Share | None = None
-
-
-@dataclass(frozen=True)
-class Sound:
-    ipa: str
-    respelling: str
 
 
 @dataclass(frozen=True)

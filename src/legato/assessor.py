@@ -8,15 +8,17 @@ from legato.acoustics.frames import Frames
 from legato.advice import advise
 from legato.alignment.aligner import Alignment
 from legato.alignment.emissions import emissions
+from legato.alignment.evidence import Evidence, has_speech
 from legato.alignment.fit import speaking
 from legato.alignment.given import read_alignment
-from legato.alignment.reading import follow
+from legato.alignment.reading import align_reading
+from legato.alignment.speech import AlignedSpeech
+from legato.alignment.transcript import list_words
 from legato.assessment import Assessment
 from legato.audio import Recording, Samples, Source, read_audio
 from legato.connected.verdicts import Judge, judge_blends, judge_liaisons, judge_reductions, shares_of
 from legato.errors import InputError
-from legato.evidence import Evidence, has_speech
-from legato.models import Hearing, Models
+from legato.models import EncodingCache, Models
 from legato.recognition import Recogniser, require
 from legato.rhythm.intervals import Pauses
 from legato.rhythm.measures import measure_rhythm
@@ -24,10 +26,8 @@ from legato.runtime import PROVIDERS, Device
 from legato.scoring.heard import completeness_of
 from legato.scoring.phones import phone_tables
 from legato.scoring.stretches import timing_of
-from legato.speech import Speech
 from legato.text import read_prompt
 from legato.text.words import Prompt
-from legato.transcript import list_words
 
 
 class Assessor:
@@ -65,7 +65,7 @@ class Assessor:
         Without `text`, the words are recognised. Raises `InputError` for an input that cannot be used.
         """
         recording = audio if isinstance(audio, Recording) else read_audio(audio)
-        speech = self.listen(recording, text, alignment=alignment)
+        speech = self.align(recording, text, alignment=alignment)
         evidence = Evidence(speech, aligned_by_user=alignment is not None)
         recogniser = {"recogniser": self.recogniser.name} if text is None and speech.prompt.words else {}
         result = Assessment(
@@ -78,9 +78,9 @@ class Assessor:
         )
         return self._measure(result, speech, evidence) if result.status == "ok" else result
 
-    def listen(
+    def align(
         self, audio: Source | Recording, text: str | None = None, *, alignment: str | Path | None = None
-    ) -> Speech:
+    ) -> AlignedSpeech:
         """The first half of `assess`: what was said when."""
         prompt = None if text is None else read_prompt(text)
         if prompt is None:
@@ -88,22 +88,22 @@ class Assessor:
                 raise InputError(f"{alignment}: an alignment needs the text that was read")
             require()
         samples = (audio if isinstance(audio, Recording) else read_audio(audio)).samples
-        frames = self.models.acoustic.hear(samples)
+        frames = self.models.acoustic.encode(samples)
         scores = emissions(frames.probabilities)
         prompt = prompt or self._recognise(samples, frames)
         if alignment is not None:
             found = read_alignment(Path(alignment), prompt, len(scores), scores)
         else:
-            found = follow(scores, prompt) if prompt.words and has_speech(frames) else Alignment(())
-        return Speech(prompt, samples, frames, scores, found)
+            found = align_reading(scores, prompt) if prompt.words and has_speech(frames) else Alignment(())
+        return AlignedSpeech(prompt, samples, frames, scores, found)
 
     def _recognise(self, samples: Samples, frames: Frames) -> Prompt:
         """Whisper invents text over silence, so it is asked only where there is speech."""
         text = self.recogniser.recognise(samples, speaking(frames.probabilities)) if has_speech(frames) else ""
         return read_prompt(text) if text else Prompt("", ())
 
-    def _measure(self, result: Assessment, speech: Speech, evidence: Evidence) -> Assessment:
-        models, hearing = self.models, Hearing(self.models, speech)
+    def _measure(self, result: Assessment, speech: AlignedSpeech, evidence: Evidence) -> Assessment:
+        models, hearing = self.models, EncodingCache(self.models, speech)
         reductions = judge_reductions(Judge(models.reduction, hearing.speech_for(models.reduction), evidence.supports))
         liaisons = judge_liaisons(Judge(models.liaison, hearing.speech_for(models.liaison), evidence.supports))
         spans = judge_blends(speech, evidence.supports)

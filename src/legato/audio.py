@@ -14,7 +14,7 @@ from av.container import InputContainer
 from numpy.typing import NDArray
 
 from legato.errors import InputError
-from legato.phones import Seconds
+from legato.phonetics.phones import Seconds
 
 SAMPLE_RATE = 16_000
 MAX_HOURS = 4

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from legato.acoustics.model import AcousticModel
+from legato.alignment.speech import AlignedSpeech
 from legato.assessment import Grade
 from legato.connected.detector import Detector
 from legato.errors import InputError
@@ -11,7 +12,6 @@ from legato.runtime import DATA, ENCODER, Device, Header, fingerprint, read_desc
 from legato.scoring.grader import Grader
 from legato.scoring.heard import Heard, heard_in
 from legato.scoring.trained import FIRST_LANGUAGE, GRADER, TrainedModel
-from legato.speech import Speech
 
 DETECTOR_TASKS = ("reduction", "liaison")
 
@@ -51,16 +51,16 @@ class Models:
         return self._loaded[key]
 
 
-class Hearing:
+class EncodingCache:
     """One recording, as each model's own encoder hears it. What several models need is made once."""
 
-    def __init__(self, models: Models, speech: Speech) -> None:
+    def __init__(self, models: Models, speech: AlignedSpeech) -> None:
         self._models, self._speech = models, speech
         self._speeches, self._heard = {models.acoustic: speech}, dict[AcousticModel, Heard]()
 
-    def speech_for(self, model: Detector | TrainedModel) -> Speech:
+    def speech_for(self, model: Detector | TrainedModel) -> AlignedSpeech:
         if (encoder := self._models.encoder_of(model)) not in self._speeches:
-            self._speeches[encoder] = self._speech.heard_by(encoder)
+            self._speeches[encoder] = self._speech.encoded_by(encoder)
         return self._speeches[encoder]
 
     def grades(self) -> dict[str, Grade]:

@@ -8,13 +8,13 @@ it were whole.
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from legato.corpus.plain_text import read_text
 from legato.errors import InputError
-from legato.phones import Seconds
+from legato.files import read_text
+from legato.phonetics.phones import Seconds
+from legato.phonetics.tiers import Interval, Tier
 
 Role = Literal["phones", "words"]
 
@@ -36,19 +36,6 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
-
-
-@dataclass(frozen=True)
-class Interval:
-    start: Seconds
-    end: Seconds
-    label: str
-
-
-@dataclass(frozen=True)
-class Tier:
-    name: str
-    intervals: tuple[Interval, ...]
 
 
 def read_textgrid(path: str | Path, *, points: bool = False) -> list[Tier]:

@@ -13,4 +13,4 @@ def test_the_recipe_runs_on_a_few_recordings_and_resumes_to_the_same_model(corpo
     first, again = (AcousticModel(tmp_path / name, threads=1) for name in ("first.onnx", "again.onnx"))
     assert first.fingerprint == again.fingerprint
     samples = few[0].samples()
-    assert first.hear(samples).probabilities.shape == (len(samples) // 160, STATES)
+    assert first.encode(samples).probabilities.shape == (len(samples) // 160, STATES)

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from legato.acoustics.spectra import HOP, MEL_BANDS, PERIODICITY, PITCH, REFERENCE_HZ, spectra
-from legato.acoustics.windows import LONGEST_WINDOW, sounding, windows_over
+from legato.acoustics.windows import LONGEST_WINDOW, detect_voice_activity, windows_over
 
 SECOND = np.arange(16_000) / 16_000
 
@@ -45,6 +45,13 @@ def test_windows_answer_for_each_frame_once_and_fit_the_model(start, length):
 
 def test_long_quiet_is_not_heard_and_a_steady_sound_is_not_speech():
     quiet = np.random.default_rng(0).normal(scale=5e-3, size=160_000).astype(np.float32)
-    (stretch,) = sounding(np.concatenate([quiet, buzz(150) * (1.2 + np.cos(np.arange(16_000) / 600)), quiet]))
+    (stretch,) = detect_voice_activity(
+        np.concatenate([quiet, buzz(150) * (1.2 + np.cos(np.arange(16_000) / 600)), quiet])
+    )
     assert (stretch.start, stretch.stop) == pytest.approx((970, 1130), abs=3)
-    assert sounding(quiet) == sounding(buzz(200)) == sounding(np.zeros(16_000, np.float32)) == []
+    assert (
+        detect_voice_activity(quiet)
+        == detect_voice_activity(buzz(200))
+        == detect_voice_activity(np.zeros(16_000, np.float32))
+        == []
+    )

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from planted import planted
 
-from legato.acoustics.sounds import ANY_SPEECH, GLOTTAL, STATES, THIRDS
+from legato.acoustics.sounds import ANY_SPEECH, GLOTTAL, STATES, STATES_PER_PHONE
 from legato.alignment.aligner import align
 from legato.alignment.network import FORCED
 from legato.alignment.search import HASTE, all_paths
@@ -35,7 +35,9 @@ def test_a_planted_path_is_found_to_the_frame(words, data):
 
 @given(st.lists(st.sampled_from(WORDS), min_size=1, max_size=5), st.integers(3, 150), st.integers(0, 99))
 def test_any_frames_are_covered_once_with_the_words_in_order(words, frames, seed):
-    scores = np.log(np.random.default_rng(seed).dirichlet([0.1] * (STATES + THIRDS), frames) + 1e-5).astype(np.float32)
+    scores = np.log(np.random.default_rng(seed).dirichlet([0.1] * (STATES + STATES_PER_PHONE), frames) + 1e-5).astype(
+        np.float32
+    )
     segments = align(scores, read_prompt(" ".join(words))).segments
     assert [segment.start for segment in segments] == [0, *(segment.end for segment in segments[:-1])]
     assert segments[-1].end == frames
@@ -46,12 +48,12 @@ def test_any_frames_are_covered_once_with_the_words_in_order(words, frames, seed
 @given(st.lists(st.integers(2, 10), min_size=1, max_size=2), st.integers(4, 7), st.integers(0, 99))
 def test_the_forward_pass_equals_a_sum_over_every_path(sounds, frames, seed):
     scores = np.random.default_rng(seed).normal(size=(frames, STATES)).astype(np.float32)
-    columns = [THIRDS * sound + third for sound in sounds for third in range(THIRDS)]
+    columns = [STATES_PER_PHONE * sound + third for sound in sounds for third in range(STATES_PER_PHONE)]
     total = 0.0
     for steps in product((0, 1, 2), repeat=frames - 1):
         states = [0, *accumulate(steps)]
         if states[-1] == len(columns) - 1 and all(
-            s < 2 or at % THIRDS == 0 for at, s in zip(states, steps, strict=False)
+            s < 2 or at % STATES_PER_PHONE == 0 for at, s in zip(states, steps, strict=False)
         ):
             total += np.exp(sum(scores[t, columns[state]] for t, state in enumerate(states)) - HASTE * steps.count(2))
     assert all_paths(scores, np.array(sounds, np.int32)) == pytest.approx(np.log(total), abs=1e-4)

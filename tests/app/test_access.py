@@ -1,7 +1,7 @@
 import pytest
 
 from legato.app.access import TOKEN_FILE, TOKEN_VARIABLE, teacher_token
-from legato.app.launch import Settings, choose_access
+from legato.app.launch import ServerSettings, choose_access
 from legato.app.server import ROUTERS
 from legato.errors import InputError
 
@@ -61,7 +61,7 @@ def test_the_page_may_load_nothing_from_other_sites(client):
 )
 def test_only_this_computer_is_served_without_a_token(tmp_path, monkeypatch, host, names, needs_token):
     monkeypatch.delenv(TOKEN_VARIABLE, raising=False)
-    access = choose_access(Settings(host, port=0, jobs=1, names=names), tmp_path)
+    access = choose_access(ServerSettings(host, port=0, jobs=1, names=names), tmp_path)
     assert (access.teacher_token is not None) == needs_token
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from encoded_audio import encode
 
-from legato.app.store import Task
+from legato.app.store import Exercise
 from legato.assessment import Assessment
 from legato.audio import read_audio
 from legato.lessons import skills
@@ -68,7 +68,7 @@ def test_the_second_check_repeats_the_first_and_is_compared_with_it(client, stor
         begun.append(check := client.post(f"/app/learners/{ana.id}/checks").json())
         for text in check["unread"]:
             result = Assessment(status="ok", duration=1, text=text)
-            store.add_attempt(ana.id, Task(check_id=check["id"]), result, {"be": outcomes}, b"")
+            store.add_attempt(ana.id, Exercise(check_id=check["id"]), result, {"be": outcomes}, b"")
     change = client.get(f"/app/learners/{ana.id}/progress").json()["change"]
     assert begun[0]["texts"] == begun[1]["texts"]
     assert (change["finding"], change["difference"]) == ("better", 0.5)

@@ -10,7 +10,7 @@ from assessments import READING
 from sqlalchemy import func, select
 from sqlalchemy.exc import DBAPIError
 
-from legato.app.store import Assignment, Attempt, Learner, NotFoundError, Store, Task, open_database
+from legato.app.store import Assignment, Attempt, Exercise, Learner, NotFoundError, Store, open_database
 from legato.app.store.database import is_disk_full
 from legato.app.store.schema import metadata
 from legato.errors import InputError
@@ -27,7 +27,7 @@ def engine(tmp_path, database):
 
 
 def keep(store, learner, task=None):
-    return store.add_attempt(learner.id, task or Task(), READING, {"modals": [False, True]}, SOUND)
+    return store.add_attempt(learner.id, task or Exercise(), READING, {"modals": [False, True]}, SOUND)
 
 
 def test_the_migrations_make_the_schema(engine):
@@ -37,7 +37,7 @@ def test_the_migrations_make_the_schema(engine):
 
 def test_an_attempt_comes_back_whole_from_a_reopened_database(store, tmp_path, database):
     (learner,) = store.add_learners(["Zoë '); DROP TABLE attempts; -- 李"])
-    attempt = keep(store, learner, Task(sentence="modals-1"))
+    attempt = keep(store, learner, Exercise(sentence="modals-1"))
     reopened = Store(engine := open_database(tmp_path, database))
     assert reopened.learners() == [learner]
     assert reopened.attempts_by(learner.id) == [attempt]
@@ -51,8 +51,8 @@ def test_deleting_a_learner_deletes_all_that_is_theirs_and_nothing_else(store, e
     ana, ben = store.add_learners(["Ana", "Ben"])
     assignment = store.add_assignment("Week 1", "Go to bed.")
     for learner in (ana, ben):
-        keep(store, learner, Task(check_id=store.add_check(learner.id, ["Go to bed."]).id))
-        keep(store, learner, Task(assignment_id=assignment.id))
+        keep(store, learner, Exercise(check_id=store.add_check(learner.id, ["Go to bed."]).id))
+        keep(store, learner, Exercise(assignment_id=assignment.id))
         store.add_drill(learner.id, "modals-1", "I can swim", 3, 3)
     store.delete(Learner, ben.id)
     with engine.connect() as connection:

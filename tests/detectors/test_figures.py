@@ -6,10 +6,10 @@ import pytest
 from textgrids import tier
 
 from legato.assessment import Assessment, Liaison, Phone, Reduction, Span, Word
+from legato.corpus.raters.tiers import read_sheets
 from legato.evaluation.boundaries import MISSED, compare, match_phones
 from legato.evaluation.natives import corrections
 from legato.evaluation.verdicts import outcomes_of, score_outcomes
-from legato.raters.tiers import read_sheets
 from legato.textgrid import Interval, Tier
 
 

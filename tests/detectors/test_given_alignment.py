@@ -9,8 +9,8 @@ from legato.acoustics.sounds import ANY_SPEECH, GLOTTAL, SILENCE
 from legato.alignment.given import match_words, read_alignment, spellings_of
 from legato.corpus.manifest import read_corpus
 from legato.errors import InputError
-from legato.labels import read_segments
 from legato.rhythm.intervals import timeline
+from legato.rhythm.labelled import read_segments
 from legato.text import read_prompt
 from legato.textgrid import Interval, Tier, find_tier, read_textgrid
 

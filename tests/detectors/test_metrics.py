@@ -6,7 +6,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from legato.evaluation.bootstrap import Estimate, estimate_mean
+from legato.evaluation.bootstrap import BootstrapEstimate, estimate_mean
 from legato.evaluation.metrics import (
     accuracy,
     auc,
@@ -99,4 +99,7 @@ def test_an_interval_matches_the_standard_error_of_independent_speakers():
 
 
 def test_one_speaker_has_no_interval_and_none_has_no_figure():
-    assert (estimate_mean([0, 1], ["a", "a"]), estimate_mean([], [])) == (Estimate(0.5), Estimate(None))
+    assert (estimate_mean([0, 1], ["a", "a"]), estimate_mean([], [])) == (
+        BootstrapEstimate(0.5),
+        BootstrapEstimate(None),
+    )

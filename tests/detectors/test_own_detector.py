@@ -16,13 +16,13 @@ from textgrids import write_textgrid
 from legato import Assessor
 from legato.connected.detector import WEIGHTS, Calibration, entity_numbers
 from legato.corpus.manifest import read_corpus
+from legato.corpus.raters.ratings import LabelSource
 from legato.errors import InputError
-from legato.raters.ratings import LabelSource
 from legato.runtime import DATA, DESCRIPTION, ENCODER, OnnxModel
 from legato.textgrid import Interval, Tier, read_textgrid
 from legato.training.detectors import crossvalidation, fitting
 from legato.training.detectors.adapted import PACKAGED_ODDS, adapt
-from legato.training.detectors.crossvalidation import Plan, cautious_calibration, cross_validate
+from legato.training.detectors.crossvalidation import CrossValidation, cautious_calibration, cross_validate
 from legato.training.detectors.examples import Examples
 from legato.training.detectors.model_folder import detector_destination, writing_model
 from legato.training.detectors.own_detector import unsure_band
@@ -173,7 +173,7 @@ def test_no_detector_is_tested_on_a_speaker_that_it_learnt_from(rated, monkeypat
             return examples.labels
 
     monkeypatch.setattr(crossvalidation, "fit", Spy)
-    held_out = cross_validate(rated, Plan(["cnn"], folds=3, repeats=2))
+    held_out = cross_validate(rated, CrossValidation(["cnn"], folds=3, repeats=2))
     assert (held_out.outputs["cnn"] == rated.examples.labels).all()
     assert len(tested) == 6
     assert set(tested[:3]) != set(tested[3:])

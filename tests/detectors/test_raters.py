@@ -3,13 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from textgrids import tier, write_textgrid
 
+from legato.corpus.raters.agreement import measure_agreement
+from legato.corpus.raters.items import gather_items
+from legato.corpus.raters.placing import place
+from legato.corpus.raters.ratings import LabelSource, Ratings
+from legato.corpus.raters.recordings import read_entries, speaker_of
+from legato.corpus.raters.tiers import RaterMark, Sheet, read_sheets
 from legato.errors import InputError
-from legato.raters.agreement import measure_agreement
-from legato.raters.items import gather_items
-from legato.raters.placing import place
-from legato.raters.ratings import LabelSource, Ratings
-from legato.raters.recordings import read_entries, speaker_of
-from legato.raters.tiers import Mark, Sheet, read_sheets
 from legato.text import read_prompt
 from legato.textgrid import Interval, Tier
 
@@ -20,7 +20,7 @@ SLIP = st.floats(-0.025, 0.025)
 
 
 def sheet(rater, labels):
-    return Sheet(rater, tuple(Mark(*TIMES[word], bool(label)) for word, label in labels.items()))
+    return Sheet(rater, tuple(RaterMark(*TIMES[word], bool(label)) for word, label in labels.items()))
 
 
 def test_raters_are_told_by_their_tiers_names_and_then_by_order():
@@ -31,42 +31,44 @@ def test_raters_are_told_by_their_tiers_names_and_then_by_order():
 
 def test_named_tiers_replace_the_usual_ones():
     tiers = [tier("1", "reduction"), tier("0", "Weak")]
-    assert read_sheets(tiers, "reduction", ["weak"]) == [Sheet("weak", (Mark(0, 0.1, False),))]
+    assert read_sheets(tiers, "reduction", ["weak"]) == [Sheet("weak", (RaterMark(0, 0.1, False),))]
 
 
 def test_spaces_are_ignored_and_a_blank_or_a_question_mark_is_no_label():
     (found,) = read_sheets([tier([" 1", "", "?", "０\u00a0"], "liaison")], "liaison")
-    assert found.marks == (Mark(0, 0.1, True), Mark(0.3, 0.4, False))
+    assert found.marks == (RaterMark(0, 0.1, True), RaterMark(0.3, 0.4, False))
 
 
 @given(st.integers(0, 7), SLIP, SLIP)
 def test_a_roughly_drawn_interval_finds_its_word(word, early, late):
-    assert place(Mark(TIMES[word][0] + early, TIMES[word][1] + late, True), "reduction", TIMES) == range(word, word + 1)
+    assert place(RaterMark(TIMES[word][0] + early, TIMES[word][1] + late, True), "reduction", TIMES) == range(
+        word, word + 1
+    )
 
 
 @given(st.integers(0, 6), SLIP, SLIP)
 def test_a_pair_is_found_from_its_join_or_from_both_its_words(word, early, late):
     join = EDGES[word + 1]
     for start, end in ((join - 0.04, join + 0.04), (EDGES[word], EDGES[word + 2])):
-        assert place(Mark(start + early, end + late, True), "liaison", TIMES) == range(word, word + 2)
+        assert place(RaterMark(start + early, end + late, True), "liaison", TIMES) == range(word, word + 2)
 
 
 def test_marks_on_several_words_or_on_none_are_kept_apart():
-    marks = Mark(0.12, 0.75, True), Mark(3, 3.2, False)
+    marks = RaterMark(0.12, 0.75, True), RaterMark(3, 3.2, False)
     items = gather_items([Sheet("a", marks)], "reduction", PROMPT, TIMES)
     assert [(item.word, item.text) for item in items] == [(None, "have to pick"), (None, "(no word)")]
 
 
 def test_the_raters_word_tier_outweighs_our_times():
     theirs = tier("you have to pick me up a souvenir", "words", step=0.3)
-    (item,) = gather_items([Sheet("a", (Mark(0.6, 0.9, True),), theirs)], "reduction", PROMPT, TIMES)
+    (item,) = gather_items([Sheet("a", (RaterMark(0.6, 0.9, True),), theirs)], "reduction", PROMPT, TIMES)
     assert item.text == "to"
 
 
 def test_a_tier_of_only_the_rated_words_picks_the_nearest_of_two_alike():
     times = {word: (word / 2, word / 2 + 0.5) for word in range(5)}
     theirs = Tier("words", (Interval(1.3, 1.6, "to"),))
-    sheets = [Sheet("a", (Mark(1.3, 1.6, True),), theirs)]
+    sheets = [Sheet("a", (RaterMark(1.3, 1.6, True),), theirs)]
     assert [item.word for item in gather_items(sheets, "reduction", read_prompt("to go back to bed"), times)] == [3]
 
 
@@ -81,7 +83,7 @@ def test_the_majority_decides_and_a_tie_is_counted():
 
 
 def test_a_rater_who_gives_one_word_both_labels_has_no_vote():
-    both = Sheet("a", (Mark(0.12, 0.25, True), Mark(0.25, 0.35, False)))
+    both = Sheet("a", (RaterMark(0.12, 0.25, True), RaterMark(0.25, 0.35, False)))
     (item,) = gather_items([both, sheet("b", {1: 0})], "reduction", PROMPT, TIMES)
     assert item.votes == {"b": False}
 
@@ -143,4 +145,6 @@ def test_a_whole_recordings_textgrid_is_cut_to_each_kaldi_segment(folder):
     (folder / "segments").write_text("late one 2.0 4.0\n")
     (folder / "text").write_text("late go to\n")
     entries = read_entries(folder)
-    assert Ratings(entries, ["reduction"], LabelSource()).of(entries[0])["reduction"][0].marks == (Mark(1, 2, False),)
+    assert Ratings(entries, ["reduction"], LabelSource()).of(entries[0])["reduction"][0].marks == (
+        RaterMark(1, 2, False),
+    )

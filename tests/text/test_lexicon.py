@@ -3,7 +3,7 @@ from importlib.resources import files
 
 import pytest
 
-from legato.text import lexicon, spelling
+from legato.text import g2p, lexicon
 from legato.text.lexicon import lookup
 from legato.text.pronunciation import MAX_FORMS, pronounce
 from legato.text.weak_forms import FORMS
@@ -27,14 +27,14 @@ def test_a_word_outside_the_dictionary_has_no_forms(word):
 
 def test_the_packaged_data_fits_in_five_megabytes():
     data = files("legato") / "data"
-    assert sum(len((data / name).read_bytes()) for name in (lexicon.FILE_NAME, spelling.FILE_NAME)) <= 5_000_000
+    assert sum(len((data / name).read_bytes()) for name in (lexicon.FILE_NAME, g2p.FILE_NAME)) <= 5_000_000
 
 
 def test_threads_get_the_answers_that_one_thread_gets():
     words = ["cat", "zorblat", "rhythm", "flimber", "liaison", "quax"] * 10
 
     def answer(word):
-        return lookup(word) or spelling.predict.__wrapped__(word)
+        return lookup(word) or g2p.predict.__wrapped__(word)
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(answer, words)) == [answer(word) for word in words]

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from legato.acoustics.sounds import SILENCE, STATES, THIRDS
+from legato.acoustics.sounds import SILENCE, STATES, STATES_PER_PHONE
 from legato.acoustics.spectra import HOP, SPECTRUM_SIZE, Matrix, spectra
-from legato.acoustics.windows import sounding, windows_over
+from legato.acoustics.windows import detect_voice_activity, windows_over
 from legato.audio import Samples
 
 ENCODER_WIDTH = 384
@@ -29,7 +29,7 @@ class Frames:
     """The states of the last layer, which has been tuned to tell phones apart. One row serves two frames."""
 
 
-def hear(samples: Samples, encoder: Encoder) -> Frames:
+def encode_frames(samples: Samples, encoder: Encoder) -> Frames:
     count = len(samples) // HOP
     states = ((count + 1) // 2, ENCODER_WIDTH)
     frames = Frames(
@@ -38,8 +38,8 @@ def hear(samples: Samples, encoder: Encoder) -> Frames:
         np.zeros(states, np.float16),
         np.zeros(states, np.float16),
     )
-    frames.probabilities[:, THIRDS * SILENCE + 1] = 1
-    for stretch in sounding(samples):
+    frames.probabilities[:, STATES_PER_PHONE * SILENCE + 1] = 1
+    for stretch in detect_voice_activity(samples):
         for window in windows_over(stretch):
             # Whole pairs of frames, so that a window's states line up with the recording's.
             first, last = window.heard.start + window.heard.start % 2, window.heard.stop - window.heard.stop % 2

@@ -8,15 +8,15 @@ from functools import cache
 
 import numpy as np
 
-from legato.phones import AFFRICATES, APPROXIMANTS, CONSONANTS, FRICATIVES, NASALS, STOPS, VOWELS, WEAK_VOWELS
-from legato.phones import unstressed as without_stress
+from legato.phonetics.phones import AFFRICATES, APPROXIMANTS, CONSONANTS, FRICATIVES, NASALS, STOPS, VOWELS, WEAK_VOWELS
+from legato.phonetics.phones import unstressed as without_stress
 
 SOUNDS = ("silence", "glottal", *sorted(WEAK_VOWELS), *sorted(VOWELS), *sorted(CONSONANTS))
 SILENCE, GLOTTAL = 0, 1
 ANY_SPEECH = len(SOUNDS)
 """Not a class of the model: the search uses it for speech that the prompt does not hold."""
-THIRDS = 3
-STATES = THIRDS * len(SOUNDS)
+STATES_PER_PHONE = 3
+STATES = STATES_PER_PHONE * len(SOUNDS)
 
 
 @cache

@@ -33,7 +33,7 @@ class Window:
     kept: slice
 
 
-def sounding(samples: Samples) -> list[slice]:
+def detect_voice_activity(samples: Samples) -> list[slice]:
     """The stretches of frames that rise above the background, with a margin. None for a steady sound."""
     frames = len(samples) // HOP
     if frames < PEAK_FRAMES:

@@ -12,12 +12,12 @@ from legato.advice.slips import slip_faults
 from legato.advice.weak import weak_form_faults
 from legato.advice.words import sound_faults, stress_faults
 from legato.assessment import Advice, Assessment
-from legato.text.words import Word as TypedWord
+from legato.text.words import PromptWord
 
 MOST_POINTS = 3
 
 
-def advise(result: Assessment, typed: Mapping[int, TypedWord]) -> tuple[Advice, ...]:
+def advise(result: Assessment, typed: Mapping[int, PromptWord]) -> tuple[Advice, ...]:
     """`typed` holds the prompt's words by their position in `result.words`."""
     if result.status != "ok":
         return ()

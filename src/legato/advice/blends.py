@@ -6,8 +6,8 @@ from legato.advice.forms import heard_form
 from legato.advice.passage import Passage
 from legato.advice.ranking import Fault, worth
 from legato.assessment import Advice, Sound, Span
-from legato.notation import ipa, notate, respell
-from legato.phones import is_vowel
+from legato.phonetics.notation import ipa, notate, respell
+from legato.phonetics.phones import is_vowel
 from legato.text.blends import typed_blend
 
 ONLY_AMERICAN = frozenset({"gotta", "oughta"})

@@ -1,31 +1,31 @@
 """Which of a word's forms was heard, and which one to teach."""
 
 from legato.assessment import Word
-from legato.notation import Phones
-from legato.phones import CONSONANTS, is_vowel, unstressed
+from legato.phonetics.notation import Phones
+from legato.phonetics.phones import CONSONANTS, is_vowel, unstressed
 from legato.text.weak_forms import FULL_BEFORE_VOWEL
 from legato.text.word_classes import MODALS
-from legato.text.words import Word as TypedWord
+from legato.text.words import PromptWord
 
 _LOSES_T_BEFORE_CONSONANT = frozenset({"just", "must"})
 
 
-def is_known(word: TypedWord) -> bool:
+def is_known(word: PromptWord) -> bool:
     """Whether it is one spoken word from the dictionary. A predicted pronunciation is no ground for a correction."""
     return len(word.readings[0]) == 1 and not word.readings[0][0].predicted
 
 
-def weak_forms(word: TypedWord) -> list[Phones]:
+def weak_forms(word: PromptWord) -> list[Phones]:
     return [form.phones for form in word.readings[0][0].forms if form.weak]
 
 
-def strong_forms(word: TypedWord) -> list[Phones]:
+def strong_forms(word: PromptWord) -> list[Phones]:
     """For a typed "gonna", the words that it stands for."""
     own = [form.phones for form in word.readings[0][0].forms if not form.weak]
     return own or [sum((token.forms[0].phones for token in reading), ()) for reading in word.readings[1:]]
 
 
-def usual_weak_form(word: TypedWord, before: TypedWord | None, after: TypedWord | None) -> Phones:
+def usual_weak_form(word: PromptWord, before: PromptWord | None, after: PromptWord | None) -> Phones:
     """The General American weak form between these neighbours. None stands for the edge of the phrase."""
     forms = weak_forms(word)
     if before is None and word.citation[0] == "HH":
@@ -37,7 +37,7 @@ def usual_weak_form(word: TypedWord, before: TypedWord | None, after: TypedWord 
     return forms[0]
 
 
-def heard_form(said: Word, word: TypedWord) -> Phones:
+def heard_form(said: Word, word: PromptWord) -> Phones:
     """The aligned phones, unless the detector, which is the better judge of weak and full, says otherwise."""
     aligned = aligned_phones(said) or word.citation
     if said.reduction is None or said.reduction.verdict == "unsure" or not word.has_weak_form:
@@ -46,7 +46,7 @@ def heard_form(said: Word, word: TypedWord) -> Phones:
     return max(forms, key=lambda form: (form == aligned, consonants(form) == consonants(aligned)))
 
 
-def taught_form(said: Word, word: TypedWord, before: TypedWord | None, after: TypedWord | None) -> Phones:
+def taught_form(said: Word, word: PromptWord, before: PromptWord | None, after: PromptWord | None) -> Phones:
     """The weak form where it is expected, and otherwise the speaker's own. A British speaker is given no r."""
     if said.reduction is None or not word.has_weak_form:
         return heard_form(said, word)
@@ -59,7 +59,7 @@ def taught_form(said: Word, word: TypedWord, before: TypedWord | None, after: Ty
     return usual
 
 
-def drops_final_r(said: Word, word: TypedWord) -> bool:
+def drops_final_r(said: Word, word: PromptWord) -> bool:
     aligned = aligned_phones(said)
     return bool(aligned) and _is_r(word.citation[-1]) and not _is_r(aligned[-1])
 

@@ -10,8 +10,8 @@ from legato.advice.passage import Passage
 from legato.advice.ranking import Fault, worth
 from legato.assessment import Advice, LiaisonKind, Sound
 from legato.connected.sites import MERGED_WITH_Y, liaison_kind
-from legato.notation import Phones, ipa, respell
-from legato.phones import STOPS, is_vowel, unstressed
+from legato.phonetics.notation import Phones, ipa, respell
+from legato.phonetics.phones import STOPS, is_vowel, unstressed
 
 IMPORTANCE: dict[LiaisonKind, float] = {
     "consonant-vowel": 1.0,

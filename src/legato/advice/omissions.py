@@ -5,7 +5,7 @@ from itertools import groupby
 from legato.advice.forms import is_known
 from legato.advice.passage import Passage, listing
 from legato.assessment import Advice
-from legato.notation import notate
+from legato.phonetics.notation import notate
 
 SHORTEST_STOP = 2
 """Words missing from the end before the reading counts as stopped."""

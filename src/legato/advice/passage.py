@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from legato.assessment import Span, Word
-from legato.text.words import Word as TypedWord
+from legato.text.words import PromptWord
 
 
 @dataclass(frozen=True)
 class Passage:
     words: Sequence[Word]
     spans: Sequence[Span]
-    typed: Mapping[int, TypedWord]
+    typed: Mapping[int, PromptWord]
 
     @cached_property
     def said(self) -> list[int]:
@@ -22,10 +22,10 @@ class Passage:
         """Whether this word and the next were both said, and belong to one phrase."""
         return self._was_said(index) and self._was_said(index + 1) and not self.typed[index].ends_phrase
 
-    def before(self, index: int) -> TypedWord | None:
+    def before(self, index: int) -> PromptWord | None:
         return self.typed[index - 1] if self.runs_on(index - 1) else None
 
-    def after(self, index: int) -> TypedWord | None:
+    def after(self, index: int) -> PromptWord | None:
         return self.typed[index + 1] if self.runs_on(index) else None
 
     def quote(self, first: int, last: int | None = None) -> str:

@@ -7,8 +7,8 @@ from legato.advice.forms import consonants, heard_form, taught_form
 from legato.advice.passage import Passage
 from legato.advice.ranking import Fault, worth
 from legato.assessment import Advice
-from legato.notation import Phones, notate, respell
-from legato.phones import is_vowel
+from legato.phonetics.notation import Phones, notate, respell
+from legato.phonetics.phones import is_vowel
 
 MISHEARD = frozenset({"can", "to", "for", "of"})
 """A listener may take their full forms for *can't*, *two*, *four* and *off*."""

@@ -6,8 +6,8 @@ from legato.advice.forms import aligned_phones, is_known
 from legato.advice.passage import Passage
 from legato.advice.ranking import Fault
 from legato.assessment import Advice, Word
-from legato.notation import Phones, notate, respell, syllables
-from legato.phones import is_vowel, unstressed
+from legato.phonetics.notation import Phones, notate, respell, syllables
+from legato.phonetics.phones import is_vowel, unstressed
 
 STRESS_WORTH = 1.0
 """Above most weak forms and links: those make speech less natural, and this makes a word hard to recognise."""

@@ -5,20 +5,20 @@ from dataclasses import dataclass
 from math import inf
 
 from legato.acoustics.spectra import Matrix
-from legato.alignment.aligner import Alignment, Segment, align
-from legato.alignment.fit import match, misfit
+from legato.alignment.aligner import AlignedPhone, Alignment, align
+from legato.alignment.fit import gop_cost, match
 from legato.alignment.network import Costs
 from legato.assessment import Slip
-from legato.text.words import Form, Prompt, Token, Word
+from legato.text.words import Form, Prompt, PromptWord, Token
 
 REACH = 6
 """Words on each side that a speaker may have said again."""
 LONGEST_NAMED = 600
 """Frames."""
 NAMING = Costs(skip=3.0, skip_more=0.0, unscripted=inf, early_stop=3.0)
-WORST_MISFIT = 1.0
+WORST_GOP_COST = 1.0
 """A word keeps a name only if its mean misfit is below this."""
-WHOLE_WORD_MISFIT = 0.5
+WHOLE_WORD_GOP_COST = 0.5
 """Below this, whole words are taken without trying a false start."""
 LONGEST_RESTART, QUICKEST_WORD = 6000, 15
 """Frames."""
@@ -27,8 +27,8 @@ RESTART_PHONES, RESTART_SHARE = 12, 0.55
 """The least credit that a line read twice must earn, in phones and as a share of the added speech."""
 
 
-def _word(text: str, *forms: tuple[str, ...]) -> Word:
-    return Word(text, ((Token(text, tuple(map(Form, forms))),),))
+def _word(text: str, *forms: tuple[str, ...]) -> PromptWord:
+    return PromptWord(text, ((Token(text, tuple(map(Form, forms))),),))
 
 
 FILLERS = (
@@ -45,7 +45,7 @@ class Addition:
     end: int
 
 
-def name_additions(scores: Matrix, prompt: Prompt, segments: Sequence[Segment], following: int) -> list[Addition]:
+def name_additions(scores: Matrix, prompt: Prompt, segments: Sequence[AlignedPhone], following: int) -> list[Addition]:
     """For the segments of unscripted speech that come just before the word `following`, or after the last word."""
     named = [one for segment in segments for one in _name(scores, prompt, segment, following)]
     if any(one.slip == "other" for one in named):
@@ -53,7 +53,7 @@ def name_additions(scores: Matrix, prompt: Prompt, segments: Sequence[Segment], 
     return named
 
 
-def _restart(scores: Matrix, prompt: Prompt, segments: Sequence[Segment], following: int) -> list[Addition]:
+def _restart(scores: Matrix, prompt: Prompt, segments: Sequence[AlignedPhone], following: int) -> list[Addition]:
     """The words of a line or more that was read twice, with its pauses. Its length bears out a looser match."""
     start, end, spoken = segments[0].start, segments[-1].end, sum(segment.end - segment.start for segment in segments)
     if end - start > LONGEST_RESTART:
@@ -62,13 +62,13 @@ def _restart(scores: Matrix, prompt: Prompt, segments: Sequence[Segment], follow
     found = align(scores[start:end], near, RESTART, beam=inf)
     if not found.places:
         return []
-    fit = match(misfit(scores[start:end], found), found, near, spoken)
+    fit = match(gop_cost(scores[start:end], found), found, near, spoken)
     if fit.phones < RESTART_PHONES or fit.of_speech < RESTART_SHARE:
         return []
     return [Addition(near.words[index].text, "repeat", *_frames_of(found, index, start)) for index in found.places]
 
 
-def _around(prompt: Prompt, following: int, reach: int) -> tuple[tuple[Word, ...], tuple[Word, ...]]:
+def _around(prompt: Prompt, following: int, reach: int) -> tuple[tuple[PromptWord, ...], tuple[PromptWord, ...]]:
     """Either of two tries may be the one that was aligned, or the start of one and the end of the other."""
     return prompt.words[following : following + reach], prompt.words[max(following - reach, 0) : following]
 
@@ -78,7 +78,7 @@ def _frames_of(found: Alignment, word: int, offset: int) -> tuple[int, int]:
     return offset + found.segments[place.start].start, offset + found.segments[place.stop - 1].end
 
 
-def _name(scores: Matrix, prompt: Prompt, segment: Segment, following: int) -> list[Addition]:
+def _name(scores: Matrix, prompt: Prompt, segment: AlignedPhone, following: int) -> list[Addition]:
     """Whole words are tried first, since most of a word and a hum would fit one as well."""
     named = None
     if segment.end - segment.start <= LONGEST_NAMED:
@@ -86,16 +86,16 @@ def _name(scores: Matrix, prompt: Prompt, segment: Segment, following: int) -> l
     return named or [Addition(None, "other", segment.start, segment.end)]
 
 
-def _fitted(scores: Matrix, prompt: Prompt, segment: Segment, following: int, broken: bool) -> list[Addition]:
+def _fitted(scores: Matrix, prompt: Prompt, segment: AlignedPhone, following: int, broken: bool) -> list[Addition]:
     ahead, behind = _around(prompt, following, REACH)
-    candidates: list[tuple[Word, Slip]] = [(word, "filler") for word in FILLERS]
+    candidates: list[tuple[PromptWord, Slip]] = [(word, "filler") for word in FILLERS]
     candidates += [(word, "repeat") for word in (*ahead, *behind)]
     candidates += [(_beginnings(word), "false-start") for word in ahead[:1] if broken and len(word.citation) > 1]
     candidates += [(word, "filler") for word in FILLERS]
     frames = scores[segment.start : segment.end]
     found = align(frames, Prompt("", tuple(word for word, _ in candidates)), NAMING)
-    worst = WORST_MISFIT if broken else WHOLE_WORD_MISFIT
-    if not found.places or misfit(frames, found).mean() > worst or not _in_step(found, len(ahead), len(behind)):
+    worst = WORST_GOP_COST if broken else WHOLE_WORD_GOP_COST
+    if not found.places or gop_cost(frames, found).mean() > worst or not _in_step(found, len(ahead), len(behind)):
         return []
     return [
         Addition(
@@ -107,7 +107,7 @@ def _fitted(scores: Matrix, prompt: Prompt, segment: Segment, following: int, br
     ]
 
 
-def _beginnings(word: Word) -> Word:
+def _beginnings(word: PromptWord) -> PromptWord:
     return _word(word.text, *(word.citation[:count] for count in range(1, len(word.citation))))
 
 

@@ -13,7 +13,7 @@ from legato.text.words import Prompt
 BEAM = 250.0
 
 
-class Segment(NamedTuple):
+class AlignedPhone(NamedTuple):
     """One sound, from frame `start` up to frame `end`. `phone` is empty unless it is a phone of the prompt."""
 
     start: int
@@ -29,7 +29,7 @@ class Segment(NamedTuple):
 class Alignment:
     """Segments that follow each other without a gap. A word's glottal onset belongs to it."""
 
-    segments: tuple[Segment, ...]
+    segments: tuple[AlignedPhone, ...]
 
     @cached_property
     def places(self) -> dict[int, range]:
@@ -40,7 +40,7 @@ class Alignment:
                 places[segment.word] = range(places[segment.word].start if segment.word in places else index, index + 1)
         return places
 
-    def phones(self, word: int) -> list[Segment]:
+    def phones(self, word: int) -> list[AlignedPhone]:
         return [self.segments[index] for index in self.places[word] if self.segments[index].phone]
 
 
@@ -48,13 +48,13 @@ def align(scores: Matrix, prompt: Prompt, costs: Costs = USUAL, beam: float = BE
     """The best path through the prompt's network. It is empty where the costs allow no path."""
     network = build_network(prompt, costs)
     path, _ = best_path(scores, network.graph, beam)
-    segments: list[Segment] = []
+    segments: list[AlignedPhone] = []
     start = 0
     for arc, end in path.tolist():
-        segment = Segment(start, end, int(network.graph.sound[arc]), *network.labels[arc])
+        segment = AlignedPhone(start, end, int(network.graph.sound[arc]), *network.labels[arc])
         if segment.word == NO_WORD and segment.sound != SILENCE:
             goes_on = segments and segments[-1].sound == ANY_SPEECH
-            segment = Segment(segments.pop().start if goes_on else start, end, ANY_SPEECH)
+            segment = AlignedPhone(segments.pop().start if goes_on else start, end, ANY_SPEECH)
         segments.append(segment)
         start = end
     return Alignment(tuple(segments))

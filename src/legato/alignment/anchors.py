@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from legato.acoustics.sounds import ANY_SPEECH, GLOTTAL, IS_WEAK_VOWEL, SILENCE, THIRDS, sound_of
+from legato.acoustics.sounds import ANY_SPEECH, GLOTTAL, IS_WEAK_VOWEL, SILENCE, STATES_PER_PHONE, sound_of
 from legato.acoustics.spectra import Matrix
 from legato.text.words import Prompt
 
@@ -54,8 +54,10 @@ def find_anchors(scores: Matrix, prompt: Prompt) -> list[Anchor]:
 
 def _free_phones(scores: Matrix) -> tuple[list[int], dict[int, int]]:
     """The likeliest phones, and for each that follows a pause a frame in the middle of that pause."""
-    best = np.concatenate([part[:, : THIRDS * ANY_SPEECH].argmax(axis=1) for part in np.array_split(scores, 64)])
-    sounds = _SYMBOLS[best // THIRDS]
+    best = np.concatenate(
+        [part[:, : STATES_PER_PHONE * ANY_SPEECH].argmax(axis=1) for part in np.array_split(scores, 64)]
+    )
+    sounds = _SYMBOLS[best // STATES_PER_PHONE]
     starts = np.flatnonzero(np.diff(sounds, prepend=-1))
     phones: list[int] = []
     pause_before = {}

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from legato.acoustics.sounds import ANY_SPEECH, GLOTTAL, MANNERS, SILENCE, SOUNDS, THIRDS
+from legato.acoustics.sounds import ANY_SPEECH, GLOTTAL, MANNERS, SILENCE, SOUNDS, STATES_PER_PHONE
 from legato.acoustics.spectra import Matrix
 
 SAME_MANNER = 0.004
@@ -17,13 +17,13 @@ def _confusions() -> Matrix:
     """Heard states by scored states."""
     speech = MANNERS.any(axis=0)
     sounds = np.eye(len(SOUNDS)) + SAME_MANNER * (MANNERS.T @ MANNERS) + ANY_PHONE * np.outer(speech, speech)
-    table = np.zeros((len(SOUNDS), THIRDS, len(SOUNDS) + 1, THIRDS), np.float32)
-    table[:, :, :ANY_SPEECH] = np.einsum("hs,ij->hisj", sounds, 0.95 * np.eye(THIRDS) + 0.05)
+    table = np.zeros((len(SOUNDS), STATES_PER_PHONE, len(SOUNDS) + 1, STATES_PER_PHONE), np.float32)
+    table[:, :, :ANY_SPEECH] = np.einsum("hs,ij->hisj", sounds, 0.95 * np.eye(STATES_PER_PHONE) + 0.05)
     for steady in (SILENCE, GLOTTAL):
         table[steady, :, steady] = 1
     table[:, :, ANY_SPEECH] = UNSCRIPTED
     table[SILENCE, :, ANY_SPEECH] = UNSCRIPTED / 10
-    return table.reshape(len(SOUNDS) * THIRDS, -1)
+    return table.reshape(len(SOUNDS) * STATES_PER_PHONE, -1)
 
 
 _CONFUSIONS = _confusions()

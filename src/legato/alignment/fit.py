@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from legato.acoustics.sounds import ANY_SPEECH, SILENCE, THIRDS
+from legato.acoustics.sounds import ANY_SPEECH, SILENCE, STATES_PER_PHONE
 from legato.acoustics.spectra import Matrix
 from legato.alignment.aligner import Alignment
 from legato.text.words import Prompt
@@ -17,7 +17,7 @@ LEAP = 2.0
 
 
 @dataclass(frozen=True)
-class Match:
+class PromptMatch:
     phones: float
     """The credit that the prompt's phones earned."""
     of_prompt: float
@@ -25,24 +25,26 @@ class Match:
     """That credit as a share of the prompt, and of the time spent speaking."""
 
 
-def misfit(scores: Matrix, alignment: Alignment) -> Matrix:
+def gop_cost(scores: Matrix, alignment: Alignment) -> Matrix:
     """For each frame, how far the aligned sound's log probability lies below the best sound's: 0 or more."""
     sounds = np.repeat([s.sound for s in alignment.segments], [s.end - s.start for s in alignment.segments])
-    own = scores.reshape(len(scores), -1, THIRDS)[np.arange(len(scores)), sounds].max(axis=1)
-    return (scores[:, : THIRDS * ANY_SPEECH].max(axis=1) - own).clip(0)
+    own = scores.reshape(len(scores), -1, STATES_PER_PHONE)[np.arange(len(scores)), sounds].max(axis=1)
+    return (scores[:, : STATES_PER_PHONE * ANY_SPEECH].max(axis=1) - own).clip(0)
 
 
-def match(misfits: Matrix, alignment: Alignment, prompt: Prompt, speech_frames: int) -> Match:
+def match(misfits: Matrix, alignment: Alignment, prompt: Prompt, speech_frames: int) -> PromptMatch:
     if not alignment.places:
-        return Match(0, 0, 0)
+        return PromptMatch(0, 0, 0)
     starts, ends, is_phone = np.array([(s.start, s.end, bool(s.phone)) for s in alignment.segments]).T
     credit = is_phone * (1 - np.add.reduceat(misfits, starts) / (ends - starts) / NO_LIKENESS).clip(0)
     leaps = sum(after > before + 1 for before, after in pairwise([-1, *alignment.places]))
     phones = max(float(credit.sum()) - LEAP * leaps, 0)
     frames = float(credit @ (ends - starts) * phones / max(credit.sum(), 1e-9))
-    return Match(phones, phones / sum(len(word.citation) for word in prompt.words), frames / max(speech_frames, 1))
+    return PromptMatch(
+        phones, phones / sum(len(word.citation) for word in prompt.words), frames / max(speech_frames, 1)
+    )
 
 
 def speaking(probabilities: Matrix) -> np.ndarray:
     """The frames that the acoustic model takes for speech."""
-    return probabilities[:, THIRDS * SILENCE : THIRDS * (SILENCE + 1)].sum(axis=1) < 0.5
+    return probabilities[:, STATES_PER_PHONE * SILENCE : STATES_PER_PHONE * (SILENCE + 1)].sum(axis=1) < 0.5

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from legato.acoustics.sounds import ANY_SPEECH, GLOTTAL, SILENCE, sound_of
 from legato.acoustics.spectra import FRAME, Matrix
-from legato.alignment.aligner import Alignment, Segment, align
+from legato.alignment.aligner import AlignedPhone, Alignment, align
 from legato.alignment.network import FORCED, NO_WORD
 from legato.errors import InputError
-from legato.labels import GLOTTAL_STOP, HUSH, PAUSES, UNKNOWN, english_sounds
-from legato.phones import Seconds, is_vowel
+from legato.phonetics.labels import GLOTTAL_STOP, HUSH, PAUSES, UNKNOWN, english_sounds
+from legato.phonetics.phones import Seconds, is_vowel
 from legato.rhythm.intervals import ROUNDING_GAP
-from legato.text.words import Prompt, Word
+from legato.text.words import Prompt, PromptWord
 from legato.textgrid import Interval, Tier, find_tier, read_textgrid
 
 OVERRUN: Seconds = 0.25
@@ -30,7 +30,7 @@ UNKNOWN_WORD_MARKS = ("<", "[")
 WITHIN_A_WORD = replace(FORCED, pause=math.inf)
 
 
-class _Sound(NamedTuple):
+class _GivenPhone(NamedTuple):
     interval: Interval
     sound: int
     word: int = NO_WORD
@@ -86,8 +86,8 @@ def read_alignment(path: Path, prompt: Prompt, frames: int, scores: Matrix) -> A
     return Alignment(tuple(_in_frames(owned, frames)))
 
 
-def _owned(sounds: list[Interval], words: list[tuple[int, Interval]], prompt: Prompt) -> list[_Sound]:
-    owned: list[_Sound] = []
+def _owned(sounds: list[Interval], words: list[tuple[int, Interval]], prompt: Prompt) -> list[_GivenPhone]:
+    owned: list[_GivenPhone] = []
     for sound, following in zip_longest(sounds, sounds[1:]):
         word, last = _word_at(sound, words), owned[-1] if owned else None
         if sound.label == HUSH:
@@ -99,22 +99,22 @@ def _owned(sounds: list[Interval], words: list[tuple[int, Interval]], prompt: Pr
             onset_of = _word_at(following, words) if before_vowel else NO_WORD
             for_t = word != NO_WORD and last and last.word == word and "T" in prompt.words[word].citation
             if onset_of != NO_WORD and not for_t:
-                owned.append(_Sound(sound, GLOTTAL, onset_of))
+                owned.append(_GivenPhone(sound, GLOTTAL, onset_of))
                 continue
             sound = replace(sound, label="T")  # As in "button" and "that".
         if word == NO_WORD or sound.label == UNKNOWN:
-            owned.append(_Sound(sound, ANY_SPEECH))
+            owned.append(_GivenPhone(sound, ANY_SPEECH))
         else:
-            owned.append(_Sound(sound, sound_of(sound.label), word, sound.label))
+            owned.append(_GivenPhone(sound, sound_of(sound.label), word, sound.label))
     return owned
 
 
 def _with_missing_phones(
-    owned: list[_Sound], words: list[tuple[int, Interval]], prompt: Prompt, scores: Matrix
-) -> list[_Sound]:
+    owned: list[_GivenPhone], words: list[tuple[int, Interval]], prompt: Prompt, scores: Matrix
+) -> list[_GivenPhone]:
     """Without them, a word that an aligner's dictionary lacked would be reported as skipped."""
     given = {sound.word for sound in owned if sound.phone}
-    found: list[_Sound] = []
+    found: list[_GivenPhone] = []
     for index, interval in words:
         first, last = max(round(interval.start / FRAME), 0), round(interval.end / FRAME)
         if index not in given and len(heard := scores[first : max(last, first)]):
@@ -122,7 +122,9 @@ def _with_missing_phones(
             segments = align(heard, Prompt(word.text, (word,)), WITHIN_A_WORD).segments
             # A word may be too short for the search, which gives each phone several frames.
             for start, end, sound, _, phone, *_ in segments or _evenly(word, len(heard)):
-                found.append(_Sound(Interval((first + start) * FRAME, (first + end) * FRAME, ""), sound, index, phone))
+                found.append(
+                    _GivenPhone(Interval((first + start) * FRAME, (first + end) * FRAME, ""), sound, index, phone)
+                )
     filled = {sound.word for sound in found}
     kept = [sound for sound in owned if _word_at(sound.interval, words) not in filled]
     spans = dict(words)
@@ -132,11 +134,11 @@ def _with_missing_phones(
     )
 
 
-def _evenly(word: Word, frames: int) -> list[Segment]:
+def _evenly(word: PromptWord, frames: int) -> list[AlignedPhone]:
     phones = [phone for token in word.readings[0] for phone in min((form.phones for form in token.forms), key=len)]
     edges = [frames * place // len(phones) for place in range(len(phones) + 1)]
     spans = zip(edges, edges[1:], phones, strict=False)
-    return [Segment(start, end, sound_of(phone), phone=phone) for start, end, phone in spans if end > start]
+    return [AlignedPhone(start, end, sound_of(phone), phone=phone) for start, end, phone in spans if end > start]
 
 
 def _word_at(sound: Interval, words: list[tuple[int, Interval]]) -> int:
@@ -153,9 +155,9 @@ def _touch(one: Interval, following: Interval) -> bool:
     return following.start - one.end < ROUNDING_GAP
 
 
-def _in_frames(owned: list[_Sound], frames: int) -> list[Segment]:
+def _in_frames(owned: list[_GivenPhone], frames: int) -> list[AlignedPhone]:
     """Every sound gets a frame at least, and the gaps are silence."""
-    segments: list[Segment] = []
+    segments: list[AlignedPhone] = []
     reached = 0
     for index, (interval, sound, word, phone) in enumerate(owned):
         joined = index and _touch(owned[index - 1].interval, interval)
@@ -164,14 +166,14 @@ def _in_frames(owned: list[_Sound], frames: int) -> list[Segment]:
         if start >= frames:
             break
         if start > reached:
-            segments.append(Segment(reached, start, SILENCE))
+            segments.append(AlignedPhone(reached, start, SILENCE))
         elif sound == ANY_SPEECH and segments and segments[-1].sound == ANY_SPEECH:
             start = segments.pop().start
-        segments.append(Segment(start, end, sound, word, phone))
+        segments.append(AlignedPhone(start, end, sound, word, phone))
         reached = end
     if segments and segments[-1].sound == GLOTTAL:
         reached = segments.pop().start  # Its vowel lay past the end of the recording.
-    return [*segments, Segment(reached, frames, SILENCE)] if reached < frames else segments
+    return [*segments, AlignedPhone(reached, frames, SILENCE)] if reached < frames else segments
 
 
 def _spelling_out(spellings: set[str], theirs: list[str], stretch: range) -> range:

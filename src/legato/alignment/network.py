@@ -14,7 +14,7 @@ import numpy as np
 
 from legato.acoustics.sounds import ANY_SPEECH, GLOTTAL, SILENCE, sound_of
 from legato.alignment.search import Graph
-from legato.phones import is_vowel
+from legato.phonetics.phones import is_vowel
 from legato.text.words import Prompt, Reading
 
 

@@ -7,7 +7,7 @@ from math import inf
 
 from legato.acoustics.sounds import ANY_SPEECH, SILENCE
 from legato.acoustics.spectra import Matrix
-from legato.alignment.aligner import Alignment, Segment, align
+from legato.alignment.aligner import AlignedPhone, Alignment, align
 from legato.alignment.anchors import Anchor, find_anchors
 from legato.alignment.network import NO_WORD, USUAL, Costs
 from legato.text.words import Prompt
@@ -27,9 +27,9 @@ FRAMES_PER_ATTEMPTED_PHONE = 3.5
 ATTEMPT = Costs(skip=inf, early_stop=inf, unscripted=100.0)
 
 
-def follow(scores: Matrix, prompt: Prompt, costs: Costs = USUAL) -> Alignment:
+def align_reading(scores: Matrix, prompt: Prompt, costs: Costs = USUAL) -> Alignment:
     anchors = find_anchors(scores, prompt) if len(prompt.words) > SHORT_TEXT else []
-    segments: list[Segment] = []
+    segments: list[AlignedPhone] = []
     for start, stop in pairwise([Anchor(0, 0), *anchors, Anchor(len(scores), len(prompt.words))]):
         for segment in _with_stumbles(_between(scores, prompt, start, stop, costs), scores, prompt, start, stop):
             if segments and segment.sound == segments[-1].sound == SILENCE and segment.word == segments[-1].word:
@@ -38,7 +38,7 @@ def follow(scores: Matrix, prompt: Prompt, costs: Costs = USUAL) -> Alignment:
     return Alignment(tuple(segments))
 
 
-def _between(scores: Matrix, prompt: Prompt, start: Anchor, stop: Anchor, costs: Costs) -> list[Segment]:
+def _between(scores: Matrix, prompt: Prompt, start: Anchor, stop: Anchor, costs: Costs) -> list[AlignedPhone]:
     part, frames = prompt.part(start.word, stop.word), scores[start.frame : stop.frame]
     beam = WIDE_BEAM
     if 0 < len(frames) * len(part.words) <= WIDEST_SEARCH:
@@ -65,8 +65,8 @@ def _broken_off(said: list[int], count: int) -> int | None:
 
 
 def _with_stumbles(
-    segments: list[Segment], scores: Matrix, prompt: Prompt, start: Anchor, stop: Anchor
-) -> Iterator[Segment]:
+    segments: list[AlignedPhone], scores: Matrix, prompt: Prompt, start: Anchor, stop: Anchor
+) -> Iterator[AlignedPhone]:
     """Other speech in the very place of a word or two is an attempt at them, to be scored, and not two slips."""
     said = [row for row, segment in enumerate(segments) if segment.word != NO_WORD]
     for before, after in pairwise([-1, *said, len(segments)]):

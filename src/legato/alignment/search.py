@@ -11,7 +11,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from legato.acoustics.sounds import ANY_SPEECH, SILENCE, THIRDS
+from legato.acoustics.sounds import ANY_SPEECH, SILENCE, STATES_PER_PHONE
 from legato.acoustics.spectra import Matrix
 
 Indices = NDArray[np.int32]
@@ -55,8 +55,8 @@ def best_path(scores: Matrix, graph: Graph, beam: float) -> tuple[Indices, float
     """
     nodes = len(graph.final_cost)
     at_node, node_past, node_arc = np.full(nodes, NEVER), np.full(nodes, -1, np.int32), np.full(nodes, -1, np.int32)
-    in_state = np.full((len(graph.sound), THIRDS), NEVER)
-    state_past = np.full((len(graph.sound), THIRDS), -1, np.int32)
+    in_state = np.full((len(graph.sound), STATES_PER_PHONE), NEVER)
+    state_past = np.full((len(graph.sound), STATES_PER_PHONE), -1, np.int32)
     history, used = np.empty((FIRST_HISTORY, 3), np.int32), 0
     at_node[0], low, high, floor = 0.0, 0, 0, max(-beam, NEVER / 2)
 
@@ -100,9 +100,9 @@ def best_path(scores: Matrix, graph: Graph, beam: float) -> tuple[Indices, float
                     middle, state_past[arc, 1] = first, state_past[arc, 0]
                 if entry > floor and entry - graph.cost[arc] > first:
                     first, state_past[arc, 0] = entry - graph.cost[arc], entry_past
-                first += scores[frame, THIRDS * sound]
-                middle += scores[frame, THIRDS * sound + 1]
-                last += scores[frame, THIRDS * sound + 2]
+                first += scores[frame, STATES_PER_PHONE * sound]
+                middle += scores[frame, STATES_PER_PHONE * sound + 1]
+                last += scores[frame, STATES_PER_PHONE * sound + 2]
                 in_state[arc, 0], in_state[arc, 1], in_state[arc, 2] = first, middle, last
                 to = graph.target[arc]
                 if last > at_node[to]:
@@ -157,16 +157,16 @@ def _trace(history: Indices, end: int) -> Indices:
 @_compiled
 def all_paths(scores: Matrix, sounds: Indices) -> float:
     """The summed probability of every way to say the sounds in these frames, by the forward algorithm."""
-    alpha = np.zeros(THIRDS * len(sounds))
+    alpha = np.zeros(STATES_PER_PHONE * len(sounds))
     total = 0.0
     for frame in range(len(scores)):
         mass = 1e-300
         for state in range(len(alpha) - 1, -1, -1):
-            sound, third = sounds[state // THIRDS], state % THIRDS
+            sound, third = sounds[state // STATES_PER_PHONE], state % STATES_PER_PHONE
             reached = alpha[state] + (alpha[state - 1] if state else 1.0 * (frame == 0))
             if third == 2 and sound != SILENCE and sound != ANY_SPEECH:
                 reached += alpha[state - 2] * np.exp(-HASTE)
-            alpha[state] = reached * np.exp(scores[frame, THIRDS * sound + third])
+            alpha[state] = reached * np.exp(scores[frame, STATES_PER_PHONE * sound + third])
             mass += alpha[state]
         for state in range(len(alpha)):
             alpha[state] /= mass

@@ -12,10 +12,10 @@ from legato.assessment import Assessment
 from legato.assessment import Word as SaidWord
 from legato.lessons import Sentence, Skill
 from legato.lessons.chances import chances
-from legato.notation import Phones
-from legato.phones import unstressed
+from legato.phonetics.notation import Phones
+from legato.phonetics.phones import unstressed
 from legato.reports.sentence import mark_sentence
-from legato.text import Word, read_prompt
+from legato.text import PromptWord, read_prompt
 from legato.text.weak_forms import FORMS
 
 CHOICES = 3
@@ -79,7 +79,7 @@ def _matched(wanted: Sequence[Phones], given: Sequence[Phones]) -> tuple[int, ..
     return row[-1][1]
 
 
-def _sounds(word: Word) -> list[Phones]:
+def _sounds(word: PromptWord) -> list[Phones]:
     """A typed "gonna" is the two words that it stands for."""
     is_blend = word.has_weak_form and len(word.readings) > 1 and word.spelling not in FORMS
     return [tuple(map(unstressed, token.forms[0].phones)) for token in word.readings[1 if is_blend else 0]]

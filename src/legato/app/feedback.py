@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 
 from legato.assessment import Advice, Assessment, Shares
-from legato.phones import Seconds
+from legato.phonetics.phones import Seconds
 from legato.reports import findings
 from legato.reports.pages.passages import show_passages
 from legato.reports.sentence import MEANINGS, MarkedWord

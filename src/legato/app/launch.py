@@ -31,7 +31,7 @@ NO_TLS = (
 
 
 @dataclass(frozen=True)
-class Settings:
+class ServerSettings:
     host: str
     port: int
     jobs: int
@@ -44,7 +44,7 @@ class Settings:
     browser: bool = True
 
 
-def launch(settings: Settings, say: Callable[[str], None]) -> None:
+def launch(settings: ServerSettings, say: Callable[[str], None]) -> None:
     """Returns when the server is stopped. What can be wrong with the settings is found before the models load."""
     if settings.cert:
         _check_certificate(settings.cert, settings.key)
@@ -75,7 +75,7 @@ def launch(settings: Settings, say: Callable[[str], None]) -> None:
         engine.dispose()
 
 
-def choose_access(settings: Settings, folder: Path) -> Access:
+def choose_access(settings: ServerSettings, folder: Path) -> Access:
     """A name means that others reach the server, through a proxy if not directly."""
     if is_loopback(settings.host) and not settings.names and TOKEN_VARIABLE not in os.environ:
         return Access()
@@ -104,7 +104,7 @@ def _check_certificate(cert: Path, key: Path | None) -> None:
         raise InputError(f"{cert}{f' and {key}' if key else ''}: {cause}") from error
 
 
-def _address(settings: Settings, port: int) -> str:
+def _address(settings: ServerSettings, port: int) -> str:
     host = socket.gethostname() if settings.host in EVERY_ADDRESS else settings.host
     if settings.names and not is_loopback(settings.host):
         host = settings.names[0]

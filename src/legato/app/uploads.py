@@ -13,7 +13,7 @@ from pydantic import AfterValidator, StringConstraints
 
 from legato.app.limits import NAME_CHARACTERS, RECORDING_MINUTES, TEXT_CHARACTERS
 from legato.audio import CONTAINERS, Recording, read_audio
-from legato.phones import Seconds
+from legato.phonetics.phones import Seconds
 from legato.reports.printable import printable
 
 LARGEST_ID = 2**31 - 1

@@ -22,7 +22,7 @@ from legato.cli.options import (
     given_prompt,
 )
 from legato.errors import InputError
-from legato.reports.files import write_whole
+from legato.files import write_whole
 
 if TYPE_CHECKING:
     from legato.assessment import Assessment
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 EXAMPLE = Path(__file__).parents[1] / "data" / "example.flac"
 
 
-class Format(StrEnum):
+class ResultFormat(StrEnum):
     terminal = "terminal"
     json = "json"
     textgrid = "textgrid"
@@ -39,13 +39,13 @@ class Format(StrEnum):
 
 
 SUFFIXES = {
-    ".json": Format.json,
-    ".textgrid": Format.textgrid,
-    ".csv": Format.csv,
-    ".html": Format.html,
-    ".htm": Format.html,
-    ".txt": Format.terminal,
-    "": Format.terminal,
+    ".json": ResultFormat.json,
+    ".textgrid": ResultFormat.textgrid,
+    ".csv": ResultFormat.csv,
+    ".html": ResultFormat.html,
+    ".htm": ResultFormat.html,
+    ".txt": ResultFormat.terminal,
+    "": ResultFormat.terminal,
 }
 
 
@@ -56,7 +56,7 @@ def assess(
     text: TextOption = None,
     text_file: TextFileOption = None,
     format_: Annotated[
-        Format | None,
+        ResultFormat | None,
         typer.Option(
             "--format",
             metavar="FORMAT",
@@ -111,7 +111,7 @@ def assess(
         if prompt is None or (alignment is not None and str(alignment) in str(error)):
             raise  # It is about the recogniser or the TextGrid, which it names.
         raise InputError(f"{text_file if text_file and 'prompt' in str(error) else audio}: {error}") from error
-    if format_ is Format.html:
+    if format_ is ResultFormat.html:
         from legato.reports.pages.recording import recording_page
 
         title = "The example (a synthetic voice)" if example else audio.name
@@ -120,7 +120,7 @@ def assess(
         _deliver(assessment, format_, out)
 
 
-def _format_for(out: Path | None) -> Format:
+def _format_for(out: Path | None) -> ResultFormat:
     suffix = out.suffix.lower() if out else ""
     if suffix not in SUFFIXES:
         raise typer.BadParameter(
@@ -129,8 +129,8 @@ def _format_for(out: Path | None) -> Format:
     return SUFFIXES[suffix]
 
 
-def _deliver(assessment: "Assessment", format_: Format, out: Path | None) -> None:
-    if format_ is Format.terminal and out is None:
+def _deliver(assessment: "Assessment", format_: ResultFormat, out: Path | None) -> None:
+    if format_ is ResultFormat.terminal and out is None:
         from rich.console import Console
 
         from legato.reports.terminal import show_assessment
@@ -138,7 +138,7 @@ def _deliver(assessment: "Assessment", format_: Format, out: Path | None) -> Non
         show_assessment(assessment, Console())
         return
     _write(_render(assessment, format_), out)
-    if format_ in (Format.textgrid, Format.csv):  # These have no place for a status or a warning.
+    if format_ in (ResultFormat.textgrid, ResultFormat.csv):  # These have no place for a status or a warning.
         from legato.reports import findings
 
         if assessment.status != "ok":
@@ -157,14 +157,14 @@ def _write(report: str, out: Path | None) -> None:
         write_whole(out.resolve() if out.is_symlink() else out, report)
 
 
-def _render(assessment: "Assessment", format_: Format) -> str:
-    if format_ is Format.json:
+def _render(assessment: "Assessment", format_: ResultFormat) -> str:
+    if format_ is ResultFormat.json:
         return assessment.to_json() + "\n"
-    if format_ is Format.csv:
+    if format_ is ResultFormat.csv:
         from legato.reports.table import to_csv
 
         return to_csv(assessment)
-    if format_ is Format.textgrid:
+    if format_ is ResultFormat.textgrid:
         from legato.reports.praat import to_textgrid
 
         return to_textgrid(assessment)

@@ -27,8 +27,8 @@ from legato.cli.options import (
 from legato.errors import InputError
 
 if TYPE_CHECKING:
-    from legato.corpus.pool import Pool
-    from legato.corpus.worker import Outcome
+    from legato.batch.pool import Pool
+    from legato.batch.worker import JobOutcome
 
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 """NumPy reads these when it is imported, and would otherwise use every core in every job."""
@@ -74,13 +74,13 @@ def batch(
     if prompt is not None:
         _check_prompt(prompt, text_file or "--text")
 
-    from legato.corpus.batch import SUMMARY, Batch
+    from legato.batch.result_files import CLASS_PAGE
+    from legato.batch.run import SUMMARY, Batch
+    from legato.batch.settings import BatchSettings
     from legato.corpus.manifest import stream_corpus
-    from legato.corpus.result_files import CLASS_PAGE
-    from legato.corpus.settings import Settings
     from legato.reports.classroom import FAILED
 
-    settings = Settings(
+    settings = BatchSettings(
         tuple(folder.absolute() for folder in models or ()),
         l1_model and l1_model.absolute(),
         pauses.value,
@@ -125,11 +125,11 @@ def _name_or_folder(recogniser: str | None) -> str | Path | None:
 
 def _pool(jobs: int | None, cluster: str | None) -> "Pool":
     if cluster is None:
-        from legato.corpus.pool import LocalPool
+        from legato.batch.pool import LocalPool
 
         return LocalPool(jobs or _cores())
     with needing("cluster"):
-        from legato.corpus.cluster import ClusterPool
+        from legato.batch.cluster import ClusterPool
 
     pool = ClusterPool(cluster, jobs)
     if not pool.threads():
@@ -141,7 +141,7 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _with_progress(outcomes: Iterator["Outcome"], total: int) -> Iterator["Outcome"]:
+def _with_progress(outcomes: Iterator["JobOutcome"], total: int) -> Iterator["JobOutcome"]:
     if sys.stderr.isatty():
         from rich.console import Console
         from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn

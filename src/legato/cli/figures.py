@@ -15,7 +15,7 @@ from legato.reports.printable import printable
 T = TypeVar("T")
 
 
-class Format(StrEnum):
+class FiguresFormat(StrEnum):
     TERMINAL = "terminal"
     JSON = "json"
 
@@ -31,7 +31,9 @@ CorpusArgument = Annotated[
         metavar="CORPUS", readable=False, help="A manifest, a folder of recordings, or a Kaldi data folder."
     ),
 ]
-FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the figures.")]
+FormatOption = Annotated[
+    FiguresFormat, typer.Option("--format", case_sensitive=False, help="How to print the figures.")
+]
 SplitOption = Annotated[
     str | None, typer.Option("--split", metavar="NAME", help="Only the rows with this in the manifest's split column.")
 ]
@@ -51,8 +53,8 @@ def check_tiers_have_task(tiers: Sequence[str] | None, task: TaskName | None) ->
         raise typer.BadParameter("--tier needs --task, to say what the tier's labels are of")
 
 
-def show(figures: object, lines: Iterable[str], form: Format) -> None:
-    if form == Format.JSON:
+def show(figures: object, lines: Iterable[str], form: FiguresFormat) -> None:
+    if form == FiguresFormat.JSON:
         import msgspec
 
         emit(msgspec.json.format(msgspec.json.encode(figures)).decode() + "\n")

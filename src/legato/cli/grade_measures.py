@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from legato.cli.extras import needing
-from legato.cli.figures import CorpusArgument, Format, FormatOption, SplitOption, progress, show
+from legato.cli.figures import CorpusArgument, FiguresFormat, FormatOption, SplitOption, progress, show
 from legato.cli.measures import THREADS
 from legato.cli.options import ModelsOption, TextFileOption, TextOption, given_prompt
 from legato.cli.own_detectors import FOLDS, FoldsOption
@@ -38,14 +38,14 @@ def grades(
     every: EveryOption = 1,
     text: TextOption = None,
     text_file: TextFileOption = None,
-    form: FormatOption = Format.TERMINAL,
+    form: FormatOption = FiguresFormat.TERMINAL,
 ) -> None:
     """Compare scores with the manifest's columns accuracy, fluency, prosody and total, and give their medians."""
     from legato.assessor import Assessor
+    from legato.corpus.raters.recordings import read_entries
     from legato.evaluation.grade_figures import assess_all, columns_for, measure_grades
     from legato.evaluation.grade_marks import column_named, read_expert_marks
     from legato.evaluation.grade_tables import grade_lines
-    from legato.raters.recordings import read_entries
     from legato.training.ratings import read_ratings
 
     entries = read_entries(corpus, given_prompt(text, text_file), split)[::every]
@@ -65,14 +65,14 @@ def first_language(
     every: EveryOption = 1,
     text: TextOption = None,
     text_file: TextFileOption = None,
-    form: FormatOption = Format.TERMINAL,
+    form: FormatOption = FiguresFormat.TERMINAL,
 ) -> None:
     """Count a first-language model's guesses, and compare them with the manifest's where it has them."""
     from legato.assessor import Assessor
+    from legato.corpus.raters.recordings import read_entries
     from legato.evaluation.grade_figures import assess_all, measure_languages
     from legato.evaluation.grade_marks import column_named
     from legato.evaluation.grade_tables import language_lines
-    from legato.raters.recordings import read_entries
 
     entries = read_entries(corpus, given_prompt(text, text_file), split)[::every]
     column = l1 if l1 == L1_COLUMN else column_named(entries, l1)
@@ -86,13 +86,13 @@ def stability(
     every: EveryOption = 1,
     text: TextOption = None,
     text_file: TextFileOption = None,
-    form: FormatOption = Format.TERMINAL,
+    form: FormatOption = FiguresFormat.TERMINAL,
 ) -> None:
     """Measure how scores move under noise, reverberation, clipping, a telephone's band and changes of speed."""
     with needing("train"):
         from legato.training.graders.stability import measure_stability, stability_lines
     from legato.assessor import Assessor
-    from legato.raters.recordings import read_entries
+    from legato.corpus.raters.recordings import read_entries
 
     entries = read_entries(corpus, given_prompt(text, text_file), split)[::every]
     figures = measure_stability(entries, Assessor(threads=THREADS), progress)
@@ -119,18 +119,18 @@ def tables(
     text_file: TextFileOption = None,
     folds: FoldsOption = FOLDS,
     work: WorkOption = None,
-    form: FormatOption = Format.TERMINAL,
+    form: FormatOption = FiguresFormat.TERMINAL,
 ) -> None:
     """Train and test the systems of Kyriakopoulos et al. on a corpus, and print their Tables 1 to 4."""
     named = level_names(levels)
     with needing("train"):
         from legato.training.graders.paper import Columns, paper_tables
         from legato.training.graders.reports import paper_lines
-    from legato.evaluation.grade_corpus import Listener
+    from legato.evaluation.grade_corpus import FeatureCache
     from legato.training.graders.experiments import Setup
 
-    listener = Listener(work, textgrids)
-    entries = entries_of(corpus, listener, given_prompt(text, text_file), None)
+    feature_cache = FeatureCache(work, textgrids)
+    entries = entries_of(corpus, feature_cache, given_prompt(text, text_file), None)
     columns = Columns(mark, named, l1, languages or ())
-    found = paper_tables(entries, columns, listener, Setup(paper, folds, splits, progress))
+    found = paper_tables(entries, columns, feature_cache, Setup(paper, folds, splits, progress))
     show(found, paper_lines(found), form)

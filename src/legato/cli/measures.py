@@ -7,7 +7,7 @@ import typer
 
 from legato.cli.figures import (
     CorpusArgument,
-    Format,
+    FiguresFormat,
     FormatOption,
     LabelsOption,
     OneTaskOption,
@@ -29,13 +29,13 @@ def boundaries(
     split: SplitOption = None,
     text: TextOption = None,
     text_file: TextFileOption = None,
-    form: FormatOption = Format.TERMINAL,
+    form: FormatOption = FiguresFormat.TERMINAL,
 ) -> None:
     """How many recordings align, and how near our word and phone boundaries lie to the corpus's own."""
     from legato.assessor import Assessor
+    from legato.corpus.raters.recordings import read_entries
     from legato.evaluation.boundaries import measure_boundaries
     from legato.evaluation.tables import boundary_lines
-    from legato.raters.recordings import read_entries
 
     folders = [labels] if labels else []
     entries = read_entries(corpus, given_prompt(text, text_file), split, folders)
@@ -52,16 +52,16 @@ def verdicts(
     split: SplitOption = None,
     text: TextOption = None,
     text_file: TextFileOption = None,
-    form: FormatOption = Format.TERMINAL,
+    form: FormatOption = FiguresFormat.TERMINAL,
 ) -> None:
     """Our verdicts on reduction and liaison, against the corpus's tiers of 1 and 0."""
     check_tiers_have_task(tiers, task)
     from legato.assessor import Assessor
+    from legato.corpus.raters.ratings import LabelSource
+    from legato.corpus.raters.recordings import read_entries
+    from legato.corpus.raters.tiers import TASKS
     from legato.evaluation.tables import verdict_lines
     from legato.evaluation.verdicts import measure_verdicts
-    from legato.raters.ratings import LabelSource
-    from legato.raters.recordings import read_entries
-    from legato.raters.tiers import TASKS
 
     source = LabelSource(tuple(labels or ()), tuple(tiers or ()))
     entries = read_entries(corpus, given_prompt(text, text_file), split, source.folders)
@@ -79,13 +79,13 @@ def natives(
     split: SplitOption = None,
     text: TextOption = None,
     text_file: TextFileOption = None,
-    form: FormatOption = Format.TERMINAL,
+    form: FormatOption = FiguresFormat.TERMINAL,
 ) -> None:
     """How often native speakers would be corrected, beside the others. The manifest needs an l1 column."""
     from legato.assessor import Assessor
+    from legato.corpus.raters.recordings import read_entries
     from legato.evaluation.natives import check_languages, first_speakers, measure_natives
     from legato.evaluation.tables import native_lines
-    from legato.raters.recordings import read_entries
 
     entries = read_entries(corpus, given_prompt(text, text_file), split)
     check_languages(entries, corpus)

@@ -7,7 +7,7 @@ import typer
 from typer.core import TyperGroup
 
 from legato.errors import InputError
-from legato.reports.files import describe
+from legato.files import describe
 from legato.reports.printable import printable
 
 UNREADABLE_INPUT = 1

@@ -10,8 +10,7 @@ from typing import Annotated
 
 import typer
 
-from legato.corpus.plain_text import read_text
-from legato.reports.files import same_file_key
+from legato.files import read_text, same_file_key
 
 
 class PauseRule(StrEnum):

@@ -10,7 +10,7 @@ import typer
 from legato.cli.extras import needing
 from legato.cli.figures import (
     CorpusArgument,
-    Format,
+    FiguresFormat,
     FormatOption,
     LabelsOption,
     OneTaskOption,
@@ -27,7 +27,7 @@ from legato.cli.options import ModelsOption, TextFileOption, TextOption, given_p
 
 if TYPE_CHECKING:
     from legato.corpus.entry import Entry
-    from legato.raters.prefill import Prefilled
+    from legato.training.detectors.prefill import Prefilled
 
 FOLDS = REPEATS = 5
 
@@ -60,18 +60,18 @@ def detector(
     text_file: TextFileOption = None,
     folds: FoldsOption = FOLDS,
     seed: SeedOption = 0,
-    form: FormatOption = Format.TERMINAL,
+    form: FormatOption = FiguresFormat.TERMINAL,
 ) -> None:
     """Train a detector on your raters' Praat tiers of 1 and 0. The kind that cross-validates best is kept."""
     with needing("train"):
         from legato.training.detectors.comparison import TrainingRun, training_lines
-        from legato.training.detectors.crossvalidation import Plan
+        from legato.training.detectors.crossvalidation import CrossValidation
         from legato.training.detectors.model_folder import detector_destination
         from legato.training.detectors.own_detector import train_detector
         from legato.training.detectors.rated import read_rated
     from legato.assessor import Assessor
-    from legato.raters.ratings import LabelSource
-    from legato.raters.recordings import read_entries
+    from legato.corpus.raters.ratings import LabelSource
+    from legato.corpus.raters.recordings import read_entries
 
     detector_destination(out, task.value)
     source = LabelSource(tuple(labels or ()), tuple(tiers or ()))
@@ -79,7 +79,7 @@ def detector(
     warn_of_unnamed_speakers(entries)
     assessor = Assessor(threads=THREADS)
     (rated,), left_out = read_rated(entries, [task.value], source, assessor, progress)
-    plan = Plan([kind.value for kind in dict.fromkeys(kinds or Kind)], folds, seed=seed)
+    plan = CrossValidation([kind.value for kind in dict.fromkeys(kinds or Kind)], folds, seed=seed)
     trained = train_detector(rated, plan, assessor.models.acoustic.path, out, progress)
     run = TrainingRun(task.value, str(out), rated.census, trained, left_out)
     show(run, training_lines(run), form)
@@ -97,24 +97,24 @@ def detectors(
     folds: FoldsOption = FOLDS,
     repeats: Annotated[int, typer.Option(min=1, metavar="N", help="How often to cross-validate.")] = REPEATS,
     seed: SeedOption = 0,
-    form: FormatOption = Format.TERMINAL,
+    form: FormatOption = FiguresFormat.TERMINAL,
 ) -> None:
     """Cross-validate each kind of detector by speaker on the corpus's tiers of 1 and 0, as Chen et al. do."""
     check_tiers_have_task(tiers, task)
     with needing("train"):
         from legato.training.detectors.comparison import compare_detectors, comparison_lines
-        from legato.training.detectors.crossvalidation import Plan
+        from legato.training.detectors.crossvalidation import CrossValidation
         from legato.training.detectors.rated import read_rated
     from legato.assessor import Assessor
-    from legato.raters.ratings import LabelSource
-    from legato.raters.recordings import read_entries
-    from legato.raters.tiers import TASKS
+    from legato.corpus.raters.ratings import LabelSource
+    from legato.corpus.raters.recordings import read_entries
+    from legato.corpus.raters.tiers import TASKS
 
     source = LabelSource(tuple(labels or ()), tuple(tiers or ()))
     entries = read_entries(corpus, given_prompt(text, text_file), split, source.folders)
     warn_of_unnamed_speakers(entries)
     rated, left_out = read_rated(entries, [task.value] if task else TASKS, source, Assessor(threads=THREADS), progress)
-    plan = Plan([kind.value for kind in dict.fromkeys(kinds or Kind)], folds, repeats, seed)
+    plan = CrossValidation([kind.value for kind in dict.fromkeys(kinds or Kind)], folds, repeats, seed)
     comparison = compare_detectors(rated, left_out, plan, progress)
     show(comparison, comparison_lines(comparison), form)
 
@@ -126,12 +126,12 @@ def prefill(
     split: SplitOption = None,
     text: TextOption = None,
     text_file: TextFileOption = None,
-    form: FormatOption = Format.TERMINAL,
+    form: FormatOption = FiguresFormat.TERMINAL,
 ) -> None:
     """Write TextGrids with a model's labels for raters to correct, and a worklist, the least certain items first."""
     from legato.assessor import Assessor
-    from legato.raters.prefill import prefill as write_textgrids
-    from legato.raters.recordings import read_entries
+    from legato.corpus.raters.recordings import read_entries
+    from legato.training.detectors.prefill import prefill as write_textgrids
 
     entries = read_entries(corpus, given_prompt(text, text_file), split)
     result = write_textgrids(entries, Assessor(models or (), threads=THREADS), out, progress)

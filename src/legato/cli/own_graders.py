@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from legato.cli.extras import needing
-from legato.cli.figures import CorpusArgument, Format, FormatOption, SplitOption, progress, show
+from legato.cli.figures import CorpusArgument, FiguresFormat, FormatOption, SplitOption, progress, show
 from legato.cli.options import TextFileOption, TextOption, given_prompt
 from legato.cli.own_detectors import FOLDS, FoldsOption, warn_of_unnamed_speakers
 
 if TYPE_CHECKING:
     from legato.corpus.entry import Entry
-    from legato.evaluation.grade_corpus import Listener
+    from legato.evaluation.grade_corpus import FeatureCache
 
 L1_COLUMN = "l1"
 
@@ -45,7 +45,7 @@ def grader(
     text_file: TextFileOption = None,
     folds: FoldsOption = FOLDS,
     work: WorkOption = None,
-    form: FormatOption = Format.TERMINAL,
+    form: FormatOption = FiguresFormat.TERMINAL,
 ) -> None:
     """Train a grader on your own marks: numbers on any scale, CEFR levels, or levels that you name."""
     if scale and levels:
@@ -55,15 +55,15 @@ def grader(
     named = level_names(levels)
     with needing("train"):
         from legato.training.graders.labelled import hear_labelled
-        from legato.training.graders.own_model import GRADER, Plan, destination, train_grader
+        from legato.training.graders.own_model import GRADER, GraderPlan, destination, train_grader
         from legato.training.graders.reports import training_lines
-    from legato.evaluation.grade_corpus import Listener
+    from legato.evaluation.grade_corpus import FeatureCache
     from legato.evaluation.grade_marks import mark_column
 
-    plan = Plan(destination(out, GRADER), Listener(work, textgrids), folds, progress)
-    entries = entries_of(corpus, plan.listener, given_prompt(text, text_file), split)
+    plan = GraderPlan(destination(out, GRADER), FeatureCache(work, textgrids), folds, progress)
+    entries = entries_of(corpus, plan.feature_cache, given_prompt(text, text_file), split)
     column = mark_column(entries, mark, named, scale)
-    heard = hear_labelled(entries, column.of, plan.listener, progress)
+    heard = hear_labelled(entries, column.of, plan.feature_cache, progress)
     training = train_grader(heard, (name or "").strip() or column.name, column.scale, plan)
     show(training, training_lines(training), form)
 
@@ -79,25 +79,25 @@ def first_language(
     text_file: TextFileOption = None,
     folds: FoldsOption = FOLDS,
     work: WorkOption = None,
-    form: FormatOption = Format.TERMINAL,
+    form: FormatOption = FiguresFormat.TERMINAL,
 ) -> None:
     """Train a model for --l1-model on your own first-language labels."""
     with needing("train"):
         from legato.training.graders.labelled import hear_languages
-        from legato.training.graders.own_model import FIRST_LANGUAGE, Plan, destination, train_first_language
+        from legato.training.graders.own_model import FIRST_LANGUAGE, GraderPlan, destination, train_first_language
         from legato.training.graders.reports import training_lines
-    from legato.evaluation.grade_corpus import Listener
+    from legato.evaluation.grade_corpus import FeatureCache
 
-    plan = Plan(destination(out, FIRST_LANGUAGE), Listener(work, textgrids), folds, progress)
-    entries = entries_of(corpus, plan.listener, given_prompt(text, text_file), split)
-    training = train_first_language(hear_languages(entries, l1, languages or (), plan.listener, progress), plan)
+    plan = GraderPlan(destination(out, FIRST_LANGUAGE), FeatureCache(work, textgrids), folds, progress)
+    entries = entries_of(corpus, plan.feature_cache, given_prompt(text, text_file), split)
+    training = train_first_language(hear_languages(entries, l1, languages or (), plan.feature_cache, progress), plan)
     show(training, training_lines(training), form)
 
 
-def entries_of(corpus: Path, listener: "Listener", text: str | None, split: str | None) -> Sequence["Entry"]:
+def entries_of(corpus: Path, feature_cache: "FeatureCache", text: str | None, split: str | None) -> Sequence["Entry"]:
     from legato.training.graders.labelled import entries_for
 
-    entries = entries_for(listener, corpus, text, split)
+    entries = entries_for(feature_cache, corpus, text, split)
     warn_of_unnamed_speakers(entries)
     return entries
 

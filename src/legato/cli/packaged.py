@@ -77,11 +77,11 @@ def example(out: Out) -> None:
 def grader(corpora: Corpora, out: Out, work: Work = Path("work")) -> None:
     """The grader, from what the packaged acoustic model hears. It takes about eight minutes on one core."""
     with needing("train"):
-        from legato.training.graders.lessons import read_lessons
+        from legato.training.graders.examples import grader_examples
         from legato.training.graders.recipe import train_grader
 
     (out / "grader").mkdir(parents=True, exist_ok=True)
-    train_grader(read_lessons(corpora, work), out / "grader")
+    train_grader(grader_examples(corpora, work), out / "grader")
 
 
 @app.command()

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from legato.cli.extras import needing
-from legato.cli.figures import CorpusArgument, Format, FormatOption, SplitOption, progress, show
+from legato.cli.figures import CorpusArgument, FiguresFormat, FormatOption, SplitOption, progress, show
 
 if TYPE_CHECKING:
     from legato.corpus.entry import Entry
@@ -18,13 +18,16 @@ evaluate = typer.Typer()
 
 @evaluate.command()
 def slips(
-    corpus: CorpusArgument, split: SplitOption = None, limit: LimitOption = None, form: FormatOption = Format.TERMINAL
+    corpus: CorpusArgument,
+    split: SplitOption = None,
+    limit: LimitOption = None,
+    form: FormatOption = FiguresFormat.TERMINAL,
 ) -> None:
     """Whether skipped and added words and wrong texts are found, in edited copies of faithful readings."""
     from legato.assessor import Assessor
+    from legato.corpus.raters.recordings import read_entries
     from legato.evaluation.slips import measure_slips
     from legato.evaluation.tables import INTERVALS, percent, recording_lines, table
-    from legato.raters.recordings import read_entries
 
     figures = measure_slips(_spaced(read_entries(corpus, None, split), limit), Assessor(threads=1), progress)
     rows = ([name, str(rate.cases), percent(rate.share)] for name, rate in figures.rates.items())
@@ -37,13 +40,16 @@ def slips(
 
 @evaluate.command()
 def robustness(
-    corpus: CorpusArgument, split: SplitOption = None, limit: LimitOption = None, form: FormatOption = Format.TERMINAL
+    corpus: CorpusArgument,
+    split: SplitOption = None,
+    limit: LimitOption = None,
+    form: FormatOption = FiguresFormat.TERMINAL,
 ) -> None:
     """How verdicts and grades move with noise, reverberation, clipping and a telephone's band."""
     from legato.assessor import Assessor
+    from legato.corpus.raters.recordings import read_entries
     from legato.evaluation.robustness import measure_robustness
     from legato.evaluation.tables import recording_lines, table
-    from legato.raters.recordings import read_entries
 
     with needing("train"):
         from legato.training.degradation import CONDITIONS

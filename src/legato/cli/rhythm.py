@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 
 
-class Format(StrEnum):
+class RhythmFormat(StrEnum):
     terminal = "terminal"
     json = "json"
     csv = "csv"
@@ -29,7 +29,9 @@ def rhythm(
     ],
     tier: Annotated[str | None, typer.Option(metavar="NAME", help="The tier that holds the phones.")] = None,
     pauses: PausesOption = PauseRule.EXCLUDE,
-    format_: Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print.")] = Format.terminal,
+    format_: Annotated[
+        RhythmFormat, typer.Option("--format", case_sensitive=False, help="How to print.")
+    ] = RhythmFormat.terminal,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw the speakers among native ones, as PNG, SVG or PDF.")
     ] = None,
@@ -55,10 +57,10 @@ def rhythm(
         measured.append((str(path), measure_rhythm(segments, pauses.value)))
         if plot is not None:
             placed += _place(path, segments, pauses)
-    if measured and format_ is Format.terminal:
+    if measured and format_ is RhythmFormat.terminal:
         show_rhythm(measured, Console())
     elif measured:
-        emit(rhythm_json(measured) if format_ is Format.json else rhythm_csv(measured))
+        emit(rhythm_json(measured) if format_ is RhythmFormat.json else rhythm_csv(measured))
     if plot is not None and measured:
         _plot(placed, pauses, plot)
     if len(measured) < len(textgrids):
@@ -75,7 +77,7 @@ def _place(path: Path, segments: list["Segment"], pauses: PauseRule) -> list[tup
 
 
 def _plot(placed: list[tuple[Path, "Placement"]], pauses: PauseRule, out: Path) -> None:
-    from legato.reports.files import write_whole_bytes
+    from legato.files import write_whole_bytes
     from legato.reports.pictures.canvas import render
     from legato.reports.pictures.planes import draw_planes
 

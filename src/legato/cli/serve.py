@@ -54,10 +54,10 @@ def serve(
             raise typer.BadParameter(f"--name takes a bare host name, such as legato.example.org, and not {name!r}")
     os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
     with needing("app"):
-        from legato.app.launch import Settings, launch
+        from legato.app.launch import ServerSettings, launch
     if database and database.startswith("postgres"):
         with needing("postgres"):
             import psycopg  # noqa: F401
 
     jobs = jobs or min(os.cpu_count() or 1, MOST_JOBS)
-    launch(Settings(host, port, jobs, data, database, cert, key, tuple(names or ()), voice, browser), say)
+    launch(ServerSettings(host, port, jobs, data, database, cert, key, tuple(names or ()), voice, browser), say)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from legato.cli.extras import needing
-from legato.cli.figures import CorpusArgument, Format, FormatOption, SplitOption, progress, show
+from legato.cli.figures import CorpusArgument, FiguresFormat, FormatOption, SplitOption, progress, show
 from legato.cli.measures import THREADS
 from legato.cli.options import ModelsOption, RecogniserOption
 
@@ -20,7 +20,7 @@ def lessons(
     limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only each skill's first N sentences.")] = None,
     voice: Annotated[str | None, typer.Option(metavar="NAME", help="A Piper voice other than the default.")] = None,
     models: ModelsOption = None,
-    form: FormatOption = Format.TERMINAL,
+    form: FormatOption = FiguresFormat.TERMINAL,
 ) -> None:
     """Whether the model voice says what each lesson teaches, fluently and word by word, as the detectors hear it."""
     from legato.assessor import Assessor
@@ -49,12 +49,12 @@ def recognition(
     limit: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Only N recordings, taken from each speaker in turn.")
     ] = None,
-    form: FormatOption = Format.TERMINAL,
+    form: FormatOption = FiguresFormat.TERMINAL,
 ) -> None:
     """Withhold the prompts: the word error rate, and how the totals agree with those from the true prompts."""
     from legato.assessor import Assessor
+    from legato.corpus.raters.recordings import read_entries
     from legato.evaluation.unscripted import across_speakers, measure_recognition, of_age, recognition_lines
-    from legato.raters.recordings import read_entries
 
     entries = read_entries(corpus, split=split)
     if min_age is not None:

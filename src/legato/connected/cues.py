@@ -7,8 +7,8 @@ import numpy as np
 
 from legato.acoustics.sounds import IS_VOWEL, SILENCE
 from legato.acoustics.spectra import DB_PER_UNIT, FINE_BANDS, MEL_BANDS, PERIODICITY, Matrix
+from legato.alignment.speech import AlignedSpeech
 from legato.connected.sites import Site
-from legato.speech import Speech
 
 CUES = ("network", "focus", "length", "tempo", "energy", "pause before", "pause after", "dip", "creak", "burst", "y")
 """The last marks a t or d before y, where the question is not whether the words touch, but whether the sounds merge."""
@@ -22,13 +22,13 @@ STRONG_EVIDENCE = 6.0
 """Log odds beyond this count for less and less: the frames of a long sound are not independent witnesses."""
 
 
-def network_odds(speech: Speech, site: Site) -> float:
+def network_odds(speech: AlignedSpeech, site: Site) -> float:
     """The recognition network's log odds (§4.1) that the site was reduced, or linked, squeezed where they are great."""
     odds = speech.likelihood(*site.heard, site.yes) - speech.likelihood(*site.heard, site.no)
     return float(np.arcsinh(np.clip(odds, -200, 200) / STRONG_EVIDENCE * 2))
 
 
-def measure_cues(speech: Speech, sites: list[Site]) -> Matrix:
+def measure_cues(speech: AlignedSpeech, sites: list[Site]) -> Matrix:
     """Sites by `CUES`."""
     bands = _fine_bands(speech)
     loudness, hiss = bands[:, :5].mean(axis=1), bands[:, 6:9].mean(axis=1)
@@ -68,7 +68,7 @@ def measure_cues(speech: Speech, sites: list[Site]) -> Matrix:
     return np.array(rows, np.float32).reshape(len(sites), len(CUES)).clip(-5, 5)
 
 
-def _fine_bands(speech: Speech) -> Matrix:
+def _fine_bands(speech: AlignedSpeech) -> Matrix:
     """Levels in dB, every 5 ms."""
     return speech.frames.spectra[:, MEL_BANDS:PERIODICITY].reshape(-1, FINE_BANDS).astype(np.float32) * DB_PER_UNIT
 

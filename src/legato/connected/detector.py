@@ -1,6 +1,6 @@
 """One interface to the four detectors, for both tasks.
 
-A detector is a folder: `model.json`, which is a `Description`, and, but for the recognition network, `detector.onnx`.
+A detector is a folder: its description in `model.json` and, but for the recognition network, `detector.onnx`.
 """
 
 from collections.abc import Sequence
@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from legato.alignment.speech import AlignedSpeech
 from legato.connected.inputs import INPUTS, DetectorKind, Inputs
 from legato.connected.sites import Site, Task
 from legato.runtime import DESCRIPTION, MODEL_FORMAT, OnnxModel, fingerprint, read_description
-from legato.speech import Speech
 
 WEIGHTS = "detector.onnx"
 UNSEEN = 0
@@ -43,7 +43,7 @@ class Calibration:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Description:
+class DetectorDescription:
     format: int = MODEL_FORMAT
     task: Task
     kind: DetectorKind
@@ -59,13 +59,13 @@ def entity_numbers(known: Sequence[str], entities: Sequence[str]) -> NDArray[np.
 
 class Detector:
     def __init__(self, folder: Path) -> None:
-        self.description = read_description(folder, Description)
+        self.description = read_description(folder, DetectorDescription)
         self.calibration = self.description.calibration
         self._model = None if self.description.kind == "network" else OnnxModel(folder / WEIGHTS)
         weights = self._model.fingerprint if self._model else ""
         self.fingerprint = fingerprint((folder / DESCRIPTION).read_bytes() + weights.encode())
 
-    def probabilities(self, speech: Speech, sites: list[Site]) -> list[float]:
+    def probabilities(self, speech: AlignedSpeech, sites: list[Site]) -> list[float]:
         """For each site, that it was reduced, or linked."""
         found: list[float] = []
         for start in range(0, len(sites), SITES_AT_ONCE):

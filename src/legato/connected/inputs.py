@@ -7,9 +7,9 @@ from typing import Literal
 import numpy as np
 
 from legato.acoustics.spectra import DB_PER_UNIT, MEL_BANDS, Matrix
+from legato.alignment.speech import AlignedSpeech
 from legato.connected.cues import measure_cues, network_odds
 from legato.connected.sites import Site
-from legato.speech import Speech
 
 DetectorKind = Literal["network", "cnn", "attention", "transformer"]
 Inputs = dict[str, np.ndarray]
@@ -20,11 +20,11 @@ STATE_STEPS = 10
 """200 ms around the vowel, or around the start of the second word."""
 
 
-def network_inputs(speech: Speech, sites: list[Site]) -> Inputs:
+def network_inputs(speech: AlignedSpeech, sites: list[Site]) -> Inputs:
     return {"odds": np.array([network_odds(speech, site) for site in sites], np.float32)}
 
 
-def mfcc_inputs(speech: Speech, sites: list[Site]) -> Inputs:
+def mfcc_inputs(speech: AlignedSpeech, sites: list[Site]) -> Inputs:
     """As in §4.2: the site from its start, cut or padded with zeros to a fixed length."""
     padded = np.zeros((len(sites), MFCC_STEPS, MFCCS), np.float32)
     for row, site in zip(padded, sites, strict=True):
@@ -33,7 +33,7 @@ def mfcc_inputs(speech: Speech, sites: list[Site]) -> Inputs:
     return {"mfcc": padded}
 
 
-def state_inputs(speech: Speech, sites: list[Site]) -> Inputs:
+def state_inputs(speech: AlignedSpeech, sites: list[Site]) -> Inputs:
     """The encoder's states, the detail of the two frames under each, and where each lies in the site."""
     start, end, first, last = np.array([(s.start, s.end, *s.focus) for s in sites]).reshape(-1, 4).T[:, :, None]
     centre = np.where(np.array([site.kind is None for site in sites])[:, None], (first + last) // 2, last - 1)
@@ -49,7 +49,7 @@ def state_inputs(speech: Speech, sites: list[Site]) -> Inputs:
     }
 
 
-INPUTS: dict[DetectorKind, Callable[[Speech, list[Site]], Inputs]] = {
+INPUTS: dict[DetectorKind, Callable[[AlignedSpeech, list[Site]], Inputs]] = {
     "network": network_inputs,
     "cnn": mfcc_inputs,
     "attention": mfcc_inputs,

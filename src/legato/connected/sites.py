@@ -6,10 +6,10 @@ from itertools import product
 from typing import Literal
 
 from legato.acoustics.sounds import GLOTTAL, IS_VOWEL, SILENCE, sound_of
-from legato.alignment.aligner import Segment
+from legato.alignment.aligner import AlignedPhone
+from legato.alignment.speech import AlignedSpeech, Sounds
 from legato.assessment import LiaisonKind
-from legato.phones import STOPS, is_vowel, unstressed
-from legato.speech import Sounds, Speech
+from legato.phonetics.phones import STOPS, is_vowel, unstressed
 from legato.text.words import Blend, Reading
 
 Task = Literal["reduction", "liaison"]
@@ -40,12 +40,12 @@ class Site:
     kind: LiaisonKind | None = None
 
 
-def find_sites(speech: Speech, task: Task) -> list[Site]:
+def find_sites(speech: AlignedSpeech, task: Task) -> list[Site]:
     find = reduction_site if task == "reduction" else liaison_site
     return [site for word in speech.alignment.places if (site := find(speech, word))]
 
 
-def reduction_site(speech: Speech, word: int) -> Site | None:
+def reduction_site(speech: AlignedSpeech, word: int) -> Site | None:
     typed = speech.prompt.words[word]
     if not typed.has_weak_form:
         return None
@@ -56,7 +56,7 @@ def reduction_site(speech: Speech, word: int) -> Site | None:
     return stretch_site(speech, word, typed.spelling, speech.alignment.places[word], weak, strong)
 
 
-def blend_site(speech: Speech, blend: Blend) -> Site | None:
+def blend_site(speech: AlignedSpeech, blend: Blend) -> Site | None:
     if not all(speech.follows_on(word) for word in range(blend.first, blend.last)):
         return None
     places = speech.alignment.places
@@ -66,7 +66,7 @@ def blend_site(speech: Speech, blend: Blend) -> Site | None:
 
 
 def stretch_site(
-    speech: Speech,
+    speech: AlignedSpeech,
     word: int,
     entity: str,
     place: range,
@@ -96,7 +96,7 @@ def stretch_site(
     )
 
 
-def liaison_site(speech: Speech, word: int) -> Site | None:
+def liaison_site(speech: AlignedSpeech, word: int) -> Site | None:
     if not speech.follows_on(word):
         return None
     said, following = speech.alignment.phones(word), speech.alignment.phones(word + 1)
@@ -128,7 +128,7 @@ def liaison_kind(ending: str, opening: str) -> LiaisonKind | None:
     return "unreleased-stop" if ending in STOPS and opening not in ("HH", "Y") else None
 
 
-def join_site(word: int, last: Segment, first: Segment, kind: LiaisonKind) -> Site:
+def join_site(word: int, last: AlignedPhone, first: AlignedPhone, kind: LiaisonKind) -> Site:
     """Two phones with nothing between them, against a pause, a glottal onset or an added vowel."""
     breaks = [
         (SILENCE,),
@@ -147,7 +147,7 @@ def join_site(word: int, last: Segment, first: Segment, kind: LiaisonKind) -> Si
     )
 
 
-def _coalescence_site(word: int, ending: str, said: list[Segment], following: list[Segment]) -> Site:
+def _coalescence_site(word: int, ending: str, said: list[AlignedPhone], following: list[AlignedPhone]) -> Site:
     last, first = said[-1], following[0]
     stop, merged, glide = sound_of(ending), sound_of(MERGED_WITH_Y[ending]), sound_of("Y")
     # A blend has put the merged consonant in one word or the other, and a weak form may have dropped the stop.
@@ -175,13 +175,13 @@ def _ways(reading: Reading) -> Iterator[tuple[str, ...]]:
         yield tuple(phone for form in forms for phone in form.phones)
 
 
-def _sounds(segments: Iterable[Segment]) -> Iterator[int]:
+def _sounds(segments: Iterable[AlignedPhone]) -> Iterator[int]:
     return (segment.sound for segment in segments)
 
 
-def _reach_back(before: tuple[Segment, ...], start: int) -> int:
+def _reach_back(before: tuple[AlignedPhone, ...], start: int) -> int:
     return max(before[0].start, start - LONGEST_CONTEXT) if before else start
 
 
-def _reach_on(after: tuple[Segment, ...], end: int) -> int:
+def _reach_on(after: tuple[AlignedPhone, ...], end: int) -> int:
     return min(after[0].end, end + LONGEST_CONTEXT) if after else end

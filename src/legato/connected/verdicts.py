@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from legato.alignment.speech import AlignedSpeech
 from legato.assessment import Liaison, LiaisonVerdict, Reduction, ReductionVerdict, Share, Shares, Span
 from legato.connected.cues import network_odds
 from legato.connected.detector import Calibration, Detector
 from legato.connected.norms import Norm, blend_traits, liaison_traits, native_norms, reduction_traits
 from legato.connected.sites import Site, blend_site, find_sites
-from legato.phones import is_vowel
-from legato.speech import Speech
+from legato.phonetics.phones import is_vowel
 from legato.text.weak_forms import FULL_BEFORE_VOWEL
 from legato.text.words import Prompt
 
@@ -20,21 +20,25 @@ LIAISON_VERDICTS: dict[bool | None, LiaisonVerdict] = {True: "linked", False: "s
 BLEND_CALIBRATION = Calibration(slope=2.0, intercept=-1.0, no_below=0.15, yes_above=0.85)
 """Set by judgement, since no corpus labels blends: the odds must be clear, and a tie goes to the words as typed."""
 
-Audible = Callable[[Site], bool]
-"""Whether the recording, and the way that the words were said, can support a verdict at a site."""
+Audible = Callable[[int, int], bool]
+"""Whether the recording, and the way that the words were said, can support a verdict on these frames."""
 
 
 @dataclass(frozen=True)
 class Judge:
     detector: Detector
-    speech: Speech
+    speech: AlignedSpeech
     """As heard by the encoder that the detector learnt from."""
     audible: Audible
 
     def __call__(self, sites: list[Site]) -> list[tuple[Site, float, bool | None]]:
         probabilities = [round(p, 3) for p in self.detector.probabilities(self.speech, sites)]
         return [
-            (site, probability, self.detector.calibration.verdict(probability) if self.audible(site) else None)
+            (
+                site,
+                probability,
+                self.detector.calibration.verdict(probability) if self.audible(site.start, site.end) else None,
+            )
             for site, probability in zip(sites, probabilities, strict=True)
         ]
 
@@ -73,26 +77,28 @@ def judge_liaisons(judge: Judge) -> dict[int, Liaison]:
     return liaisons
 
 
-def _only_released(speech: Speech, site: Site) -> bool:
+def _only_released(speech: AlignedSpeech, site: Site) -> bool:
     """A stop's burst with no pause or added vowel. Natives do that too, and no listener's labels say when it jars."""
     is_stop = site.kind in ("unreleased-stop", "same-consonant")
     return is_stop and site.focus[0] == site.focus[1] and network_odds(speech, site) > 0
 
 
-def judge_blends(speech: Speech, audible: Audible) -> tuple[Span, ...]:
+def judge_blends(speech: AlignedSpeech, audible: Audible) -> tuple[Span, ...]:
     norm, spans = native_norms().blend, []
     for blend in speech.prompt.blends:
         words = speech.prompt.words[blend.first : blend.last + 1]
         if all(word.judged for word in words) and (site := blend_site(speech, blend)):
             probability = round(blend_probability(speech, site), 3)
-            verdict = REDUCTION_VERDICTS[BLEND_CALIBRATION.verdict(probability) if audible(site) else None]
+            verdict = REDUCTION_VERDICTS[
+                BLEND_CALIBRATION.verdict(probability) if audible(site.start, site.end) else None
+            ]
             allowed = blend.fits and not any(word.stressed for word in words)
             expected = allowed and norm.rate(blend_traits(blend)) >= norm.expected_from
             spans.append(Span(blend.name, blend.first, blend.last, expected, probability, verdict))
     return tuple(spans)
 
 
-def blend_probability(speech: Speech, site: Site) -> float:
+def blend_probability(speech: AlignedSpeech, site: Site) -> float:
     return float(BLEND_CALIBRATION.probabilities(np.array([network_odds(speech, site)]), [site.entity])[0])
 
 

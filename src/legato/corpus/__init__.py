@@ -1,0 +1,1 @@
+"""Reading corpora: manifests, folders and Kaldi data, with raters' tiers and experts' ratings."""

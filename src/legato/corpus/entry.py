@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from legato.phones import Seconds
+from legato.phonetics.phones import Seconds
 
 
 @dataclass(frozen=True)

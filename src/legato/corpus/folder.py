@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from legato.corpus.entry import Entry
-from legato.corpus.plain_text import read_text
 from legato.corpus.scratch import DiskMap
 from legato.errors import InputError
+from legato.files import read_text
 
 RECORDING_SUFFIXES = frozenset(
     {".wav", ".wave", ".w64", ".flac", ".wv", ".aif", ".aiff", ".aifc", ".au", ".caf", ".sph", ".nist"}

@@ -8,10 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from legato.corpus.entry import Entry
-from legato.corpus.plain_text import open_text
 from legato.corpus.scratch import DiskMap
 from legato.errors import InputError
-from legato.phones import Seconds
+from legato.files import open_text
+from legato.phonetics.phones import Seconds
 
 TO_THE_END = -1
 

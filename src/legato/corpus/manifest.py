@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from legato.corpus.entry import Entry, resolve
 from legato.corpus.folder import read_folder
 from legato.corpus.kaldi import read_kaldi
-from legato.corpus.plain_text import open_text
 from legato.errors import InputError
+from legato.files import open_text
 
 if TYPE_CHECKING:
     from _csv import Reader

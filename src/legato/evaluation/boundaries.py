@@ -12,11 +12,7 @@ from legato.alignment.given import match_words, spellings_of
 from legato.assessment import Assessment, Phone, Word
 from legato.assessor import Assessor
 from legato.corpus.entry import Entry
-from legato.errors import InputError
-from legato.evaluation.bootstrap import Estimate, estimate_mean
-from legato.labels import to_arpabet
-from legato.phones import Seconds, is_vowel
-from legato.raters.recordings import (
+from legato.corpus.raters.recordings import (
     LeftOut,
     Progress,
     go_through,
@@ -26,6 +22,10 @@ from legato.raters.recordings import (
     textgrids_of,
     tiers_of,
 )
+from legato.errors import InputError
+from legato.evaluation.bootstrap import BootstrapEstimate, estimate_mean
+from legato.phonetics.labels import to_arpabet
+from legato.phonetics.phones import Seconds, is_vowel
 from legato.text import read_prompt
 from legato.textgrid import Interval, Tier, find_tier
 
@@ -35,12 +35,12 @@ MISSED = math.inf
 
 
 @dataclass(frozen=True)
-class Closeness:
+class BoundaryAccuracy:
     units: int
     """The reference's words that are in the prompt, or their phones."""
     matched: int
-    within_ms: dict[int, Estimate]
-    mean_error_ms: Estimate
+    within_ms: dict[int, BootstrapEstimate]
+    mean_error_ms: BootstrapEstimate
     """Over the matched units alone."""
 
 
@@ -56,8 +56,8 @@ class BoundaryFigures:
     """Recordings that have a word tier to compare with."""
     words_without_reference: int
     """Words of those recordings' prompts that the tier lacks."""
-    words: Closeness | None
-    phones: Closeness | None
+    words: BoundaryAccuracy | None
+    phones: BoundaryAccuracy | None
     incomplete: list[LeftOut]
     """Recordings that did not align, or in which a word has no place."""
     not_compared: list[LeftOut]
@@ -66,7 +66,7 @@ class BoundaryFigures:
 
 
 @dataclass
-class Comparison:
+class BoundaryErrors:
     """One recording. Errors are in ms, two for each unit."""
 
     status: str
@@ -82,7 +82,7 @@ class Comparison:
 def measure_boundaries(
     entries: Sequence[Entry], assessor: Assessor, folders: Sequence[Path] = (), progress: Progress = quietly
 ) -> BoundaryFigures:
-    def compare_entry(entry: Entry) -> Comparison:
+    def compare_entry(entry: Entry) -> BoundaryErrors:
         assessment = assessor.assess(recording_of(entry), entry.text)
         paths = textgrids_of(entry, folders)
         try:
@@ -122,10 +122,10 @@ def measure_boundaries(
     )
 
 
-def compare(assessment: Assessment, tiers: Sequence[Tier] | None) -> Comparison:
+def compare(assessment: Assessment, tiers: Sequence[Tier] | None) -> BoundaryErrors:
     prompt, said = read_prompt(assessment.text), said_words(assessment)
     skipped = [word.text for index, word in enumerate(prompt.words) if index not in said]
-    comparison = Comparison(assessment.status, len(prompt.words), skipped)
+    comparison = BoundaryErrors(assessment.status, len(prompt.words), skipped)
     if tiers is None:
         return comparison
     try:
@@ -172,13 +172,13 @@ def _errors(ours: Word | Phone, theirs: Interval) -> tuple[float, float]:
     return apart(ours.start, theirs.start), apart(ours.end, theirs.end)
 
 
-def _closeness(by_recording: Sequence[list[float]], speakers: Sequence[str], units: int) -> Closeness | None:
+def _closeness(by_recording: Sequence[list[float]], speakers: Sequence[str], units: int) -> BoundaryAccuracy | None:
     if not units:
         return None
     errors = np.concatenate(by_recording)
     owners = np.repeat(speakers, [len(each) for each in by_recording])
     placed = errors < MISSED
-    return Closeness(
+    return BoundaryAccuracy(
         units,
         int(placed.sum()) // 2,
         {tolerance: estimate_mean(errors <= tolerance, owners) for tolerance in TOLERANCES},

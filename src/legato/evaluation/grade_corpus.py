@@ -9,11 +9,11 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from legato.alignment.evidence import Evidence
 from legato.assessor import Assessor
 from legato.corpus.entry import Entry
+from legato.corpus.raters.recordings import recording_of, textgrids_of, tiers_of
 from legato.errors import InputError
-from legato.evidence import Evidence
-from legato.raters.recordings import recording_of, textgrids_of, tiers_of
 from legato.rhythm.labelled import labelled_segments
 from legato.scoring.heard import Heard, heard_in
 from legato.textgrid import find_tier
@@ -21,7 +21,7 @@ from legato.version import __version__
 
 
 @dataclass
-class Listener:
+class FeatureCache:
     """`work` is where to keep what was heard, if anywhere. With `textgrids` no audio is read."""
 
     work: Path | None = None
@@ -31,7 +31,7 @@ class Listener:
     def assessor(self) -> Assessor:
         return Assessor(threads=1)
 
-    def hear(self, entry: Entry) -> Heard:
+    def features(self, entry: Entry) -> Heard:
         """Raises `InputError` for a recording that `assess` would not grade."""
         if self.textgrids:
             return read_timing(entry)
@@ -53,7 +53,7 @@ class Listener:
         return msgspec.msgpack.decode(path.read_bytes(), type=Heard, dec_hook=_unpacked)
 
     def _listen(self, entry: Entry) -> Heard:
-        speech = self.assessor.listen(recording_of(entry), entry.text or None)
+        speech = self.assessor.align(recording_of(entry), entry.text or None)
         if (status := Evidence(speech).status) != "ok":
             raise InputError(f"its status is {status}")
         return heard_in(speech)

@@ -11,11 +11,11 @@ import numpy as np
 from legato.assessment import Assessment
 from legato.assessor import Assessor
 from legato.corpus.entry import Entry
+from legato.corpus.raters.recordings import LeftOut, Pass, Progress, go_through, recording_of, speaker_of
 from legato.errors import InputError
-from legato.evaluation.bootstrap import Estimate, estimate_mean, estimate_of
+from legato.evaluation.bootstrap import BootstrapEstimate, estimate_mean, estimate_of
 from legato.evaluation.grade_marks import ExpertMarks, MarkColumn, language_in, mark_column
-from legato.evaluation.grade_metrics import Closeness, Guesses, closeness, guesses
-from legato.raters.recordings import LeftOut, Pass, Progress, go_through, recording_of, speaker_of
+from legato.evaluation.grade_metrics import ClassificationAccuracy, GradeAccuracy, closeness, guesses
 from legato.scoring.grader import MARKED, TOP
 from legato.scoring.speaker import grade_speaker
 
@@ -42,7 +42,7 @@ class Graded:
         return result.grades[self.name].value if self.own else getattr(result.scores, self.name)
 
 
-class WordMarks(Protocol):
+class WordScoreTally(Protocol):
     @property
     def accuracy(self) -> float: ...
 
@@ -50,10 +50,10 @@ class WordMarks(Protocol):
 
 
 @dataclass(frozen=True)
-class Group:
+class GroupScores:
     recordings: int
-    medians: dict[str, Estimate]
-    misplaced_stress: Estimate
+    medians: dict[str, BootstrapEstimate]
+    misplaced_stress: BootstrapEstimate
     """The share of the words with a verdict on their stress."""
 
 
@@ -61,7 +61,7 @@ class Group:
 class StressFigures:
     words: int
     misplaced: int
-    doubted: dict[str, Estimate]
+    doubted: dict[str, BootstrapEstimate]
     """For each verdict, the share of its words whose stress `SOME_EXPERTS` or more faulted."""
 
 
@@ -69,9 +69,9 @@ class StressFigures:
 class GradeFigures:
     recordings: int
     models: dict[str, str]
-    groups: dict[str, Group]
-    marks: dict[str, Closeness]
-    covered: dict[str, Estimate]
+    groups: dict[str, GroupScores]
+    marks: dict[str, GradeAccuracy]
+    covered: dict[str, BootstrapEstimate]
     """The share of speakers whose mean mark lay in their grade's interval."""
     stress: StressFigures | None
     left_out: list[LeftOut] = field(default_factory=list)
@@ -82,7 +82,7 @@ class LanguageFigures:
     recordings: int
     guessed: dict[str, int]
     """How many recordings each language was guessed for."""
-    known: Guesses | None
+    known: ClassificationAccuracy | None
     """Of the recordings whose true language is one of the model's."""
     left_out: list[LeftOut]
 
@@ -118,7 +118,7 @@ def measure_grades(
     assessed: Pass[Assessment],
     columns: Mapping[Graded, MarkColumn],
     by: str | None = None,
-    words: Mapping[str, Sequence[WordMarks]] | None = None,
+    words: Mapping[str, Sequence[WordScoreTally]] | None = None,
     experts: Mapping[str, ExpertMarks] | None = None,
 ) -> GradeFigures:
     """`by` is the column that groups speakers."""
@@ -165,12 +165,12 @@ def _marked(done: Assessed, column: MarkColumn) -> list[tuple[str, float, Assess
     return rows
 
 
-def _closeness(rows: Sequence[tuple[str, float, Assessment]], graded: Graded) -> Closeness:
+def _closeness(rows: Sequence[tuple[str, float, Assessment]], graded: Graded) -> GradeAccuracy:
     speakers, marks, results = zip(*rows, strict=True)
     return closeness(marks, [graded.of(result) for result in results], speakers)
 
 
-def _covered(rows: Sequence[tuple[str, float, Assessment]], graded: Graded) -> Estimate:
+def _covered(rows: Sequence[tuple[str, float, Assessment]], graded: Graded) -> BootstrapEstimate:
     own = defaultdict(list)
     for speaker, mark, result in rows:
         own[speaker].append((mark, result))
@@ -183,11 +183,11 @@ def _covered(rows: Sequence[tuple[str, float, Assessment]], graded: Graded) -> E
     return estimate_mean(inside, list(own))
 
 
-def _group(done: Assessed) -> Group:
+def _group(done: Assessed) -> GroupScores:
     speakers = [speaker_of(entry) for entry, _ in done]
     graded = [*map(Graded, (*MARKED, "completeness")), *(Graded(name, own=True) for name in done[0][1].grades)]
     stresses = [(speaker_of(entry), word.stress) for entry, result in done for word in result.words if word.stress]
-    return Group(
+    return GroupScores(
         len(done),
         {str(each): estimate_of(_median, speakers, [each.of(result) for _, result in done]) for each in graded},
         estimate_mean([stress.verdict == "misplaced" for _, stress in stresses], [name for name, _ in stresses]),
@@ -198,7 +198,7 @@ def _median(values: np.ndarray) -> float:
     return float(np.median(values))
 
 
-def _of_words(done: Assessed, ratings: Mapping[str, Sequence[WordMarks]]) -> dict[str, Closeness]:
+def _of_words(done: Assessed, ratings: Mapping[str, Sequence[WordScoreTally]]) -> dict[str, GradeAccuracy]:
     """A word that was reported as skipped scores 0, and has no phones."""
     words, phones = list[tuple[float, float, str]](), list[tuple[float, float, str]]()
     for entry, result in done:

@@ -11,7 +11,7 @@ from statistics import fmean, median
 from legato.assessment import Scale
 from legato.corpus.entry import Entry
 from legato.errors import InputError
-from legato.levels import CEFR, level_in, number_in
+from legato.scoring.levels import CEFR, level_in, number_in
 
 RIGHT_STRESS = 10
 THEIR_NAMES = ("accuracy", "fluency", "prosodic", "total")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from legato.evaluation.bootstrap import Estimate, estimate_of
+from legato.evaluation.bootstrap import BootstrapEstimate, estimate_of
 from legato.evaluation.metrics import mean
 
 
@@ -36,19 +36,19 @@ def balanced_accuracy(true: NDArray, guessed: NDArray) -> float:
 
 
 @dataclass(frozen=True)
-class Closeness:
+class GradeAccuracy:
     items: int
-    pcc: Estimate
-    mse: Estimate
-    speaker_pcc: Estimate
+    pcc: BootstrapEstimate
+    mse: BootstrapEstimate
+    speaker_pcc: BootstrapEstimate
     """Between each speaker's mean mark and mean grade."""
 
 
-def closeness(marks: ArrayLike, grades: ArrayLike, speakers: Sequence[str]) -> Closeness:
+def closeness(marks: ArrayLike, grades: ArrayLike, speakers: Sequence[str]) -> GradeAccuracy:
     columns = np.asarray(marks, float), np.asarray(grades, float)
     names, numbers = np.unique(np.asarray(speakers), return_inverse=True)
     means = (np.bincount(numbers, column) / np.bincount(numbers) for column in columns)
-    return Closeness(
+    return GradeAccuracy(
         len(speakers),
         estimate_of(pearson, numbers, *columns),
         estimate_of(mean_squared_error, numbers, *columns),
@@ -57,16 +57,18 @@ def closeness(marks: ArrayLike, grades: ArrayLike, speakers: Sequence[str]) -> C
 
 
 @dataclass(frozen=True)
-class Guesses:
-    accuracy: Estimate
-    balanced_accuracy: Estimate
+class ClassificationAccuracy:
+    accuracy: BootstrapEstimate
+    balanced_accuracy: BootstrapEstimate
     confusions: dict[str, dict[str, int]]
     """For each true language, how often each was guessed."""
 
 
-def guesses(true: NDArray, guessed: NDArray, languages: Sequence[str], speakers: Sequence[str]) -> Guesses:
+def guesses(
+    true: NDArray, guessed: NDArray, languages: Sequence[str], speakers: Sequence[str]
+) -> ClassificationAccuracy:
     """`true` and `guessed` index `languages`."""
-    return Guesses(
+    return ClassificationAccuracy(
         estimate_of(mean, speakers, true == guessed),
         estimate_of(balanced_accuracy, speakers, true, guessed),
         {

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from legato.evaluation.grade_figures import GradeFigures, LanguageFigures
-from legato.evaluation.grade_metrics import Closeness, Guesses
+from legato.evaluation.grade_metrics import ClassificationAccuracy, GradeAccuracy
 from legato.evaluation.tables import INTERVALS, Lines, figure, percent, recording_lines, table
 
 
@@ -38,21 +38,21 @@ def language_lines(figures: LanguageFigures) -> Lines:
     yield from recording_lines("Left out", figures.left_out)
 
 
-def closeness_lines(title: str, rows: Mapping[str, Closeness]) -> Lines:
+def closeness_lines(title: str, rows: Mapping[str, GradeAccuracy]) -> Lines:
     yield from table(
         [title, "items", "PCC", "MSE", "PCC by speaker"],
         *([name, str(c.items), figure(c.pcc), figure(c.mse), figure(c.speaker_pcc)] for name, c in rows.items()),
     )
 
 
-def guess_lines(title: str, rows: Mapping[str, Guesses]) -> Lines:
+def guess_lines(title: str, rows: Mapping[str, ClassificationAccuracy]) -> Lines:
     yield from table(
         [title, "accuracy", "balanced accuracy"],
         *([name, percent(own.accuracy), percent(own.balanced_accuracy)] for name, own in rows.items()),
     )
 
 
-def confusion_lines(title: str, found: Guesses) -> Lines:
+def confusion_lines(title: str, found: ClassificationAccuracy) -> Lines:
     yield from table(
         [f"{title} (true by guessed)", *next(iter(found.confusions.values()))],
         *([language, *map(str, counts.values())] for language, counts in found.confusions.items()),

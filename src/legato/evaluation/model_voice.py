@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from legato.assessor import Assessor
 from legato.audio import Recording, Samples
+from legato.corpus.raters.recordings import Progress, quietly
 from legato.evaluation.tables import NAMED, Lines, table
 from legato.lessons import Sentence, Skill
-from legato.lessons.chances import Chance, Heard, Verdicts, taught
-from legato.raters.recordings import Progress, quietly
+from legato.lessons.chances import Chance, Usage, Verdicts, taught
 from legato.text import read_prompt
 from legato.voice import Voice
 
@@ -21,7 +21,7 @@ class Tally:
     unused: int = 0
     unsure: int = 0
 
-    def add(self, heard: Heard) -> None:
+    def add(self, heard: Usage) -> None:
         self.used += heard.used is True
         self.unused += heard.used is False
         self.unsure += heard.used is None
@@ -57,10 +57,10 @@ def measure_voice(
 ) -> VoiceFigures:
     """`limit` is the most sentences of each skill."""
 
-    def hear(sentence: Sentence, samples: Samples, chances: list[Chance]) -> list[Heard]:
+    def hear(sentence: Sentence, samples: Samples, chances: list[Chance]) -> list[Usage]:
         result = assessor.assess(Recording(samples), sentence.text)
         verdicts = Verdicts(result)
-        return [verdicts[chance] if result.status == "ok" else Heard(None) for chance in chances]
+        return [verdicts[chance] if result.status == "ok" else Usage(None) for chance in chances]
 
     lessons = [(skill, sentence) for skill in skills for sentence in (*skill.sentences, *skill.checks)[:limit]]
     by_skill, misses = {skill.id: SkillFigures(0, Tally(), Tally()) for skill in skills}, []

@@ -10,9 +10,9 @@ import numpy as np
 from legato.assessment import Liaison, Reduction, Span
 from legato.assessor import Assessor
 from legato.corpus.entry import Entry
+from legato.corpus.raters.recordings import LeftOut, Progress, as_label, go_through, quietly, recording_of, speaker_of
 from legato.errors import InputError
-from legato.evaluation.bootstrap import Estimate, estimate_mean
-from legato.raters.recordings import LeftOut, Progress, as_label, go_through, quietly, recording_of, speaker_of
+from legato.evaluation.bootstrap import BootstrapEstimate, estimate_mean
 
 NATIVE, OTHERS = "english", "others"
 KINDS = {"reduction": (Reduction, Span), "liaison": (Liaison,), "together": (Reduction, Span, Liaison)}
@@ -25,26 +25,26 @@ Judged = tuple[str, Reduction | Span | Liaison]
 @dataclass(frozen=True)
 class Corrections:
     judged: int
-    expected: Estimate
+    expected: BootstrapEstimate
     """The share of the judged words and pairs that are expected."""
-    corrected: Estimate
+    corrected: BootstrapEstimate
     """The share of the expected ones that were judged `full` or `separate`."""
-    unsure: Estimate
+    unsure: BootstrapEstimate
     """The share of the expected ones that were judged `unsure`."""
-    unsure_of_all: Estimate
+    unsure_of_all: BootstrapEstimate
 
 
 @dataclass(frozen=True)
-class Group:
+class GroupCorrections:
     recordings: int
     speakers: int
     tasks: dict[str, Corrections]
 
 
 @dataclass(frozen=True)
-class Language:
+class LanguageCorrections:
     speakers: int
-    corrected: Estimate
+    corrected: BootstrapEstimate
     """In both tasks together."""
 
 
@@ -52,10 +52,10 @@ class Language:
 class NativeFigures:
     recordings: int
     models: dict[str, str]
-    groups: dict[str, Group]
+    groups: dict[str, GroupCorrections]
     ratio: dict[str, float | None]
     """How many times as often the others are corrected."""
-    languages: dict[str, Language]
+    languages: dict[str, LanguageCorrections]
     left_out: list[LeftOut]
 
 
@@ -89,7 +89,7 @@ def measure_natives(entries: Sequence[Entry], assessor: Assessor, progress: Prog
         native, other = (groups[name].tasks[task].corrected.value for name in (NATIVE, OTHERS))
         ratio[task] = round(other / native, 2) if native and other is not None else None
     languages = {
-        name: Language(_speakers(members), _corrected([pair for _, found in members for pair in found]))
+        name: LanguageCorrections(_speakers(members), _corrected([pair for _, found in members for pair in found]))
         for name, members in sorted(by_language.items())
     }
     return NativeFigures(len(entries), assessor.models.fingerprints, groups, ratio, languages, result.left_out)
@@ -115,13 +115,13 @@ def corrections(judged: Sequence[Judged]) -> Corrections:
     )
 
 
-def _group(members: Sequence[tuple[Entry, list[Judged]]]) -> Group:
+def _group(members: Sequence[tuple[Entry, list[Judged]]]) -> GroupCorrections:
     judged = [pair for _, found in members for pair in found]
     tasks = {task: corrections([pair for pair in judged if isinstance(pair[1], kind)]) for task, kind in KINDS.items()}
-    return Group(len(members), _speakers(members), tasks)
+    return GroupCorrections(len(members), _speakers(members), tasks)
 
 
-def _corrected(judged: Sequence[Judged]) -> Estimate:
+def _corrected(judged: Sequence[Judged]) -> BootstrapEstimate:
     expected = [(speaker, judgement.verdict) for speaker, judgement in judged if judgement.expected]
     return estimate_mean([verdict in ("full", "separate") for _, verdict in expected], [name for name, _ in expected])
 

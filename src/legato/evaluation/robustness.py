@@ -9,7 +9,7 @@ from legato.assessment import Assessment
 from legato.assessor import Assessor
 from legato.audio import Recording, Samples
 from legato.corpus.entry import Entry
-from legato.raters.recordings import LeftOut, Progress, go_through, quietly, recording_of
+from legato.corpus.raters.recordings import LeftOut, Progress, go_through, quietly, recording_of
 
 Condition = Callable[[Samples, np.random.Generator], Samples]
 CLEAN = "as recorded"

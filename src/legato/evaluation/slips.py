@@ -10,8 +10,8 @@ from legato.assessment import Assessment
 from legato.assessor import Assessor
 from legato.audio import SAMPLE_RATE, Recording
 from legato.corpus.entry import Entry
-from legato.evaluation.bootstrap import Estimate, estimate_mean
-from legato.raters.recordings import LeftOut, Progress, go_through, quietly, recording_of, speaker_of
+from legato.corpus.raters.recordings import LeftOut, Progress, go_through, quietly, recording_of, speaker_of
+from legato.evaluation.bootstrap import BootstrapEstimate, estimate_mean
 
 Outcomes = Iterator[tuple[str, bool]]
 
@@ -19,7 +19,7 @@ Outcomes = Iterator[tuple[str, bool]]
 @dataclass(frozen=True)
 class Rate:
     cases: int
-    share: Estimate
+    share: BootstrapEstimate
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from legato.evaluation.bootstrap import Estimate
+from legato.corpus.raters.agreement import Agreement
+from legato.corpus.raters.recordings import LeftOut
+from legato.evaluation.bootstrap import BootstrapEstimate
 from legato.evaluation.boundaries import TOLERANCES, BoundaryFigures
 from legato.evaluation.natives import NativeFigures
 from legato.evaluation.verdicts import Quality, TaskFigures, VerdictFigures
-from legato.raters.agreement import Agreement
-from legato.raters.recordings import LeftOut
 
 Lines = Iterator[str]
 
@@ -77,9 +77,10 @@ def agreement_lines(task: str, labels: Agreement) -> Lines:
     tied = f"; {labels.no_majority} more have no majority, and are left out" if labels.no_majority else ""
     yield f"{task.capitalize()}: {labels.yes} yes and {labels.no} no, from {raters}{tied}"
     for pair in labels.cohen:
-        yield f"  Cohen's kappa, {' and '.join(pair.raters)}: {figure(Estimate(pair.kappa), 2)} on {pair.items} items"
+        kappa = figure(BootstrapEstimate(pair.kappa), 2)
+        yield f"  Cohen's kappa, {' and '.join(pair.raters)}: {kappa} on {pair.items} items"
     if labels.cohen:
-        yield f"  Fleiss's kappa: {figure(Estimate(labels.fleiss), 2)}"
+        yield f"  Fleiss's kappa: {figure(BootstrapEstimate(labels.fleiss), 2)}"
 
 
 def word_count_lines(title: str, by_reason: Mapping[str, Mapping[str, int]]) -> Lines:
@@ -107,7 +108,7 @@ def table(*rows: Sequence[str]) -> Lines:
     yield ""
 
 
-def figure(estimate: Estimate, decimals: int = 3, scale: float = 1, unit: str = "") -> str:
+def figure(estimate: BootstrapEstimate, decimals: int = 3, scale: float = 1, unit: str = "") -> str:
     """
     >>> figure(Estimate(0.7634, 0.74, 0.78)), figure(Estimate(None))
     ('0.763 (0.740-0.780)', '-')
@@ -116,7 +117,7 @@ def figure(estimate: Estimate, decimals: int = 3, scale: float = 1, unit: str = 
     return "-" if estimate.value is None else value + unit + ("" if estimate.low is None else f" ({low}-{high})")
 
 
-def percent(estimate: Estimate) -> str:
+def percent(estimate: BootstrapEstimate) -> str:
     return figure(estimate, 1, 100, "%")
 
 

@@ -11,11 +11,11 @@ import numpy as np
 
 from legato.assessor import Assessor
 from legato.corpus.entry import Entry
+from legato.corpus.raters.recordings import LeftOut, Progress, go_through, quietly, recording_of, speaker_of
 from legato.errors import InputError
-from legato.evaluation.bootstrap import Estimate, estimate_of
+from legato.evaluation.bootstrap import BootstrapEstimate, estimate_of
 from legato.evaluation.grade_metrics import pearson
 from legato.evaluation.tables import Lines, figure, recording_lines, table
-from legato.raters.recordings import LeftOut, Progress, go_through, quietly, recording_of, speaker_of
 from legato.recognition.error_rate import word_errors
 
 
@@ -26,13 +26,13 @@ class RecognitionFigures:
     recordings: int
     speakers: int
     words: int
-    word_error_rate: Estimate
+    word_error_rate: BootstrapEstimate
     turned_away: int
     """Recordings with no result once the prompt was withheld."""
     scored: int
     """Recordings with a total both ways."""
-    total_correlation: Estimate
-    total_change: Estimate
+    total_correlation: BootstrapEstimate
+    total_change: BootstrapEstimate
     """The mean of the total without the prompt less the total with it."""
     cpu_seconds: float
     """To assess one recording without its prompt."""

@@ -11,14 +11,14 @@ from legato.assessment import Assessment, Liaison, Reduction, Span
 from legato.assessor import Assessor
 from legato.connected.sites import Task
 from legato.corpus.entry import Entry
-from legato.evaluation.bootstrap import Estimate, estimate_mean, estimate_of
+from legato.corpus.raters.agreement import Agreement, measure_agreement
+from legato.corpus.raters.items import Item, gather_items
+from legato.corpus.raters.ratings import LabelSource, Ratings
+from legato.corpus.raters.recordings import LeftOut, Progress, go_through, quietly, recording_of, speaker_of
+from legato.corpus.raters.tiers import TASKS, Sheet
+from legato.evaluation.bootstrap import BootstrapEstimate, estimate_mean, estimate_of
 from legato.evaluation.boundaries import said_words
 from legato.evaluation.metrics import EVEN_ODDS, accuracy, auc, auc_within, brier, entity_baseline, weighted_f1
-from legato.raters.agreement import Agreement, measure_agreement
-from legato.raters.items import Item, gather_items
-from legato.raters.ratings import LabelSource, Ratings
-from legato.raters.recordings import LeftOut, Progress, go_through, quietly, recording_of, speaker_of
-from legato.raters.tiers import TASKS, Sheet
 from legato.text import read_prompt
 
 Judgement = Reduction | Liaison | Span
@@ -30,17 +30,17 @@ class Quality:
 
     items: int
     yes: int
-    accuracy: Estimate
-    weighted_f1: Estimate
-    auc: Estimate
-    auc_within: Estimate
-    brier: Estimate
-    sure: Estimate
+    accuracy: BootstrapEstimate
+    weighted_f1: BootstrapEstimate
+    auc: BootstrapEstimate
+    auc_within: BootstrapEstimate
+    brier: BootstrapEstimate
+    sure: BootstrapEstimate
     """The share whose verdict was not `unsure`."""
-    sure_accuracy: Estimate
-    baseline_accuracy: Estimate
-    baseline_auc: Estimate
-    baseline_f1: Estimate
+    sure_accuracy: BootstrapEstimate
+    baseline_accuracy: BootstrapEstimate
+    baseline_auc: BootstrapEstimate
+    baseline_f1: BootstrapEstimate
     """From the word, or the pair of phones, alone: its share of yeses among the other speakers."""
 
 
@@ -51,7 +51,7 @@ class TaskFigures:
     by_kind: dict[str, Quality]
     no_verdict: dict[str, dict[str, int]]
     """Labelled items that got no probability, by reason and then by word."""
-    accuracy_of_all: Estimate
+    accuracy_of_all: BootstrapEstimate
     """With each of those counted as wrong."""
 
 
@@ -65,7 +65,7 @@ class VerdictFigures:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class JudgedItem:
     item: Item
     speaker: str
     judgement: Judgement | str
@@ -81,7 +81,7 @@ def measure_verdicts(
 ) -> VerdictFigures:
     ratings = Ratings(entries, tasks, source)
 
-    def judge(entry: Entry) -> dict[Task, list[Outcome]]:
+    def judge(entry: Entry) -> dict[Task, list[JudgedItem]]:
         sheets = ratings.of(entry)
         assessment = assessor.assess(recording_of(entry), entry.text)
         return {task: outcomes_of(assessment, sheets[task], task, speaker_of(entry)) for task in tasks}
@@ -97,7 +97,7 @@ def measure_verdicts(
     )
 
 
-def outcomes_of(assessment: Assessment, sheets: Sequence[Sheet], task: Task, speaker: str) -> list[Outcome]:
+def outcomes_of(assessment: Assessment, sheets: Sequence[Sheet], task: Task, speaker: str) -> list[JudgedItem]:
     said = said_words(assessment)
     in_prompt = list(accumulate((word.status != "added" for word in assessment.words), initial=0))
     spans = {(in_prompt[span.first], in_prompt[span.last]): span for span in assessment.spans}
@@ -112,7 +112,7 @@ def outcomes_of(assessment: Assessment, sheets: Sequence[Sheet], task: Task, spe
 
     times = {index: (word.start or 0, word.end or 0) for index, word in said.items()}
     items = gather_items(sheets, task, read_prompt(assessment.text), times)
-    return [Outcome(item, speaker, judgement(item)) for item in items]
+    return [JudgedItem(item, speaker, judgement(item)) for item in items]
 
 
 def why_no_verdict(item: Item, task: Task, said: Container[int]) -> str:
@@ -127,7 +127,7 @@ def _kind(judgement: Judgement) -> str:
     return judgement.kind if isinstance(judgement, Liaison) else "across words" if isinstance(judgement, Span) else ""
 
 
-def score_outcomes(outcomes: Sequence[Outcome]) -> TaskFigures:
+def score_outcomes(outcomes: Sequence[JudgedItem]) -> TaskFigures:
     labelled = [outcome for outcome in outcomes if outcome.item.label is not None]
     missing: dict[str, Counter[str]] = defaultdict(Counter)
     judged, right = [], []

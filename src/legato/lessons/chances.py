@@ -7,7 +7,7 @@ from legato.assessment import Assessment
 from legato.connected.sites import liaison_kind
 from legato.connected.verdicts import may_weaken
 from legato.lessons.course import RHYTHM, STRESS, Skill, skill_of_form
-from legato.phones import is_vowel
+from legato.phonetics.phones import is_vowel
 from legato.text.words import Prompt
 
 _WAS_USED = {
@@ -24,7 +24,7 @@ class Chance(NamedTuple):
     """An index into the prompt's words: the first, for a link or a blend."""
 
 
-class Heard(NamedTuple):
+class Usage(NamedTuple):
     used: bool | None
     """None without a sure verdict."""
     expected: bool = False
@@ -60,10 +60,10 @@ class Verdicts:
         self.positions = [index for index, word in enumerate(result.words) if word.status != "added"]
         """Where each word of the prompt stands in `result.words`."""
 
-    def __getitem__(self, chance: Chance) -> Heard:
+    def __getitem__(self, chance: Chance) -> Usage:
         position = self.positions[chance.word]
         word = self._words[position]
         if chance.code == "stress":
-            return Heard(_WAS_USED.get(word.stress.verdict), expected=True) if word.stress else Heard(None)
+            return Usage(_WAS_USED.get(word.stress.verdict), expected=True) if word.stress else Usage(None)
         judged = {"reduce": word.reduction, "link": word.liaison, "blend": self._spans.get(position)}[chance.code]
-        return Heard(_WAS_USED.get(judged.verdict), judged.expected) if judged else Heard(None)
+        return Usage(_WAS_USED.get(judged.verdict), judged.expected) if judged else Usage(None)

@@ -20,24 +20,24 @@ _HUB_NAME = re.compile(r"(?:(?:openai/)?whisper-)?((?:tiny|base|small|medium)(?:
 
 
 @dataclass(frozen=True)
-class Stored:
+class StoredWhisper:
     name: str
     folder: Path
     """In CTranslate2's format."""
 
 
-def fetch_model(model: str | Path) -> Stored:
+def fetch_model(model: str | Path) -> StoredWhisper:
     """Download and convert the model if that has not been done. A string is a hub name before it is a folder."""
     if isinstance(model, str) and (match := _HUB_NAME.fullmatch(model)):
         name = f"whisper-{match[1]}"
-        return Stored(f"openai/{name}", _converted(name, lambda: _downloaded(f"openai/{name}")))
+        return StoredWhisper(f"openai/{name}", _converted(name, lambda: _downloaded(f"openai/{name}")))
     try:
         folder = Path(model).expanduser().resolve()
         if not os.fspath(model) or not folder.is_dir():
             raise InputError(
                 f"{model}: there is no such recogniser; give a folder, or a Whisper model such as tiny, base or small"
             )
-        return Stored(folder.name, _from_folder(folder))
+        return StoredWhisper(folder.name, _from_folder(folder))
     except OSError as error:
         raise InputError(f"{model}: {error.strerror or error}") from error
 

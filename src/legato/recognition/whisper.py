@@ -7,7 +7,7 @@ from faster_whisper.feature_extractor import FeatureExtractor
 
 from legato.audio import Samples
 from legato.errors import InputError
-from legato.phones import Seconds
+from legato.phonetics.phones import Seconds
 from legato.recognition.store import fetch_model
 from legato.recognition.wording import has_loop, most_words, without_loops
 

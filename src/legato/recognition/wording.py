@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from legato.errors import InputError
-from legato.phones import Seconds
+from legato.phonetics.phones import Seconds
 from legato.text import read_prompt
 
 FASTEST_SPEECH = 8

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from legato.assessment import Assessment, Scale, Share
-from legato.phones import Seconds
+from legato.phonetics.phones import Seconds
 from legato.reports.digest import Count
 from legato.reports.findings import phrase
 from legato.reports.misses import MissedForm, MissTally
@@ -32,7 +32,7 @@ class Submission:
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class SubmissionOutcome:
     id: str
     status: str
     error: str
@@ -46,7 +46,7 @@ class Outcome:
 @dataclass(frozen=True, slots=True)
 class Student:
     name: str
-    outcomes: tuple[Outcome, ...]
+    outcomes: tuple[SubmissionOutcome, ...]
     duration: Seconds
     """Of the recordings whose status is `ok`, which all that follows is pooled over."""
     grade: SpeakerGrade | None
@@ -97,7 +97,7 @@ class _Pool:
 
     def __init__(self, name: str, pauses: Pauses, tally: MissTally) -> None:
         self.name, self.pauses, self.tally = name, pauses, tally
-        self.outcomes: list[Outcome] = []
+        self.outcomes: list[SubmissionOutcome] = []
         self.models: dict[str, str] = {}
         self.levels: Counter[str] = Counter()
         self.languages: Counter[str] = Counter()
@@ -163,13 +163,13 @@ class _Pool:
             self.predicted[language] = self.predicted.get(language, 0) + probability * length
 
 
-def _outcome(submission: Submission) -> Outcome:
+def _outcome(submission: Submission) -> SubmissionOutcome:
     assessment = submission.assessment
     if assessment is None:
-        return Outcome(submission.id, FAILED, submission.error)
+        return SubmissionOutcome(submission.id, FAILED, submission.error)
     total = assessment.scores.total if assessment.scores else None
     opening = phrase([word for word in assessment.words if word.status != "added"])
-    return Outcome(
+    return SubmissionOutcome(
         submission.id,
         assessment.status,
         submission.error,

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from legato.levels import CEFR, level_in, number_in
 from legato.reports.classroom import Student
+from legato.scoring.levels import CEFR, level_in, number_in
 
 MOST_GROUPS = 8
 """As many as there are shapes that can be told apart."""

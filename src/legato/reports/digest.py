@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import fmean
 
 from legato.assessment import Advice, Assessment, Word
-from legato.phones import Seconds, is_vowel
+from legato.phonetics.phones import Seconds, is_vowel
 from legato.reports.misses import Chance, FormKind, MissedForm, MissTally, find_chances
 
 LONG_WORDS = 300

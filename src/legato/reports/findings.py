@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from legato.assessment import Assessment, Grade, Slip, Span, Stress, Word
-from legato.notation import ipa
+from legato.phonetics.notation import ipa
 from legato.rhythm.measures import MS_PER_SECOND, Rhythm
 
 NO_RESULT = {"no_speech": "No speech was heard.", "off_script": "The speech does not match the text."}

@@ -39,7 +39,7 @@ class Natives:
 
 
 @dataclass(frozen=True)
-class Language:
+class PublishedLanguage:
     name: str
     source: str
     x: float
@@ -52,13 +52,15 @@ def natives() -> Natives:
 
 
 @cache
-def published(plane: Plane, pauses: Pauses) -> Sequence[Language]:
+def published(plane: Plane, pauses: Pauses) -> Sequence[PublishedLanguage]:
     """Empty under `join`: these studies left pauses out, and joined pauses can double a consonantal measure."""
     if pauses == "join":
         return ()
     with (DATA / PUBLISHED).open(encoding="utf-8", newline="") as file:
         rows = [row for row in csv.DictReader(file) if row[plane.x] and row[plane.y]]
-    return tuple(Language(row["language"], row["source"], float(row[plane.x]), float(row[plane.y])) for row in rows)
+    return tuple(
+        PublishedLanguage(row["language"], row["source"], float(row[plane.x]), float(row[plane.y])) for row in rows
+    )
 
 
 def describe_landmarks(pauses: Pauses) -> str:

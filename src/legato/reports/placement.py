@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from legato.assessment import Assessment
-from legato.phones import is_vowel
+from legato.phonetics.phones import is_vowel
 from legato.rhythm.intervals import Pauses, Segment, find_intervals, timeline
 from legato.rhythm.measures import MS_PER_SECOND
 

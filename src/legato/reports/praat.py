@@ -8,7 +8,7 @@ from praatio.utilities.constants import INTERVAL_TIER, POINT_TIER
 from praatio.utilities.textgrid_io import getTextgridAsStr
 
 from legato.assessment import Assessment, Phone, Word
-from legato.phones import Seconds
+from legato.phonetics.phones import Seconds
 from legato.reports import findings
 
 TIERS = ("words", "phones", "reduction", "liaison")

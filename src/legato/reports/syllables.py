@@ -6,8 +6,8 @@ Each vowel is one syllable, and no syllable crosses a word's edge.
 from dataclasses import dataclass
 
 from legato.assessment import Assessment
-from legato.notation import syllables
-from legato.phones import Seconds
+from legato.phonetics.notation import syllables
+from legato.phonetics.phones import Seconds
 
 
 @dataclass(frozen=True)

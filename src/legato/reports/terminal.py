@@ -28,21 +28,21 @@ MOST_WORD_SCORES = 40
 
 
 @dataclass(frozen=True)
-class Mark:
+class TerminalMark:
     pattern: str
     ascii_pattern: str
     style: str
 
 
-MARKS: dict[WordMark | JoinMark, Mark] = {
-    "weak": Mark("{}↓", "{}\\", GOOD),
-    "linked": Mark("‿", "_", GOOD),
-    "full": Mark("[{}]", "[{}]", FAULT),
-    "separate": Mark(" | ", " | ", FAULT),
-    "unsure-word": Mark("{}~", "{}~", ""),
-    "unsure-link": Mark(" ~ ", " ~ ", QUIET),
-    "skipped": Mark("<{}>", "<{}>", QUIET),
-    "added": Mark("+{}", "+{}", QUIET),
+MARKS: dict[WordMark | JoinMark, TerminalMark] = {
+    "weak": TerminalMark("{}↓", "{}\\", GOOD),
+    "linked": TerminalMark("‿", "_", GOOD),
+    "full": TerminalMark("[{}]", "[{}]", FAULT),
+    "separate": TerminalMark(" | ", " | ", FAULT),
+    "unsure-word": TerminalMark("{}~", "{}~", ""),
+    "unsure-link": TerminalMark(" ~ ", " ~ ", QUIET),
+    "skipped": TerminalMark("<{}>", "<{}>", QUIET),
+    "added": TerminalMark("+{}", "+{}", QUIET),
 }
 
 

@@ -9,15 +9,9 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
-from legato.phones import Seconds
-
-Kind = Literal["vowel", "consonant", "pause", "unknown"]
-"""`unknown` is speech whose phones are not known, such as MFA's `spn`: it ends an interval, and is not a pause."""
+from legato.phonetics.phones import ROUNDING_GAP, Kind, Seconds
 
 Pauses = Literal["exclude", "join"]
-
-ROUNDING_GAP: Seconds = 0.001
-"""A gap between two segments that is shorter than this comes from rounded times, and is no pause."""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ A syllable is timed from the start of its vowel, where listeners place its beat.
 
 from collections.abc import Sequence
 
-from legato.phones import Seconds
+from legato.phonetics.phones import Seconds
 from legato.rhythm.intervals import Pauses, Segment
 
 

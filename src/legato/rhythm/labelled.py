@@ -6,13 +6,18 @@ from bisect import bisect_left
 from dataclasses import replace
 
 from legato.errors import InputError
-from legato.labels import identify, read_segments, to_arpabet
-from legato.phones import is_vowel
+from legato.phonetics.labels import identify, sounds_by_kind, to_arpabet
+from legato.phonetics.phones import is_vowel
 from legato.rhythm.intervals import Segment
 from legato.textgrid import Tier
 
 _DIGIT = re.compile(r"([012])(_[BIES])?$", re.IGNORECASE)
 _MAIN_STRESS = {"IPA": "ˈ'", "SAMPA": "\"'"}
+
+
+def read_segments(tier: Tier) -> list[Segment]:
+    """A tier's vowels, consonants and unknown speech. Pauses are the gaps between them."""
+    return [Segment(kind, sound.start, sound.end) for sound, kind in sounds_by_kind(tier)]
 
 
 def labelled_segments(tier: Tier) -> list[Segment]:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from legato.alignment.aligner import Segment
+from legato.alignment.aligner import AlignedPhone
+from legato.alignment.speech import AlignedSpeech
 from legato.connected.sites import liaison_kind
-from legato.phones import Seconds, is_vowel, unstressed
-from legato.speech import Speech
-from legato.text.words import Word
+from legato.phonetics.phones import Seconds, is_vowel, unstressed
+from legato.text.words import PromptWord
 
 PHRASE_PAUSE: Seconds = 0.8
 """This much of a pause at the end of a phrase is no hesitation."""
@@ -15,7 +15,7 @@ ANOTHER_WORD = 4.0
 """The mean misfit of a word's phones beyond which it was not said in a native form, but replaced or left unsaid."""
 
 
-def excused(speech: Speech, word: int, said: Sequence[Segment], misfit: float) -> list[bool]:
+def excused(speech: AlignedSpeech, word: int, said: Sequence[AlignedPhone], misfit: float) -> list[bool]:
     """For each phone of a word, whether it may rightly differ from what the acoustic model expects of it."""
     typed = speech.prompt.words[word]
     if is_guessed(typed):
@@ -30,7 +30,7 @@ def excused(speech: Speech, word: int, said: Sequence[Segment], misfit: float) -
     return flags
 
 
-def may_be_stressed(typed: Word, phones: Sequence[str]) -> list[bool]:
+def may_be_stressed(typed: PromptWord, phones: Sequence[str]) -> list[bool]:
     """For each phone, whether it is a vowel that some form of the word stresses, as both of *record* are."""
     syllables = [row for row, phone in enumerate(phones) if is_vowel(phone)]
     rows = {row for row in syllables if not phones[row].endswith("0") or is_guessed(typed)}
@@ -42,11 +42,11 @@ def may_be_stressed(typed: Word, phones: Sequence[str]) -> list[bool]:
     return [row in rows for row in range(len(phones))]
 
 
-def is_guessed(typed: Word) -> bool:
+def is_guessed(typed: PromptWord) -> bool:
     return any(token.predicted for token in typed.readings[0])
 
 
-def _merging(speech: Speech, word: int) -> str | None:
+def _merging(speech: AlignedSpeech, word: int) -> str | None:
     """The kind of liaison, if it is one that hides the word's last consonant, and no break came in its way."""
     places, segments = speech.alignment.places, speech.alignment.segments
     if word not in places or word + 1 not in places or speech.prompt.words[word].ends_phrase:
@@ -58,7 +58,7 @@ def _merging(speech: Speech, word: int) -> str | None:
     return kind if kind in ("same-consonant", "unreleased-stop", "coalescence") else None
 
 
-def _changed(typed: Word, said: Sequence[Segment]) -> set[int]:
+def _changed(typed: PromptWord, said: Sequence[AlignedPhone]) -> set[int]:
     """Where a weak or a British form was said: the phones that set it apart, and one that has lost its neighbour."""
     phones, reading = tuple(segment.phone for segment in said), typed.readings[0]
     if len(reading) > 1 or not any((form.weak or form.british) and form.phones == phones for form in reading[0].forms):

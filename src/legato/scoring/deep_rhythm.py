@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from legato.acoustics.sounds import SOUNDS, sound_of
 from legato.assessment import DeepRhythm, WeighedInterval
-from legato.phones import Seconds
+from legato.phonetics.phones import Seconds
 from legato.rhythm.intervals import Segment, group_intervals
 from legato.runtime import SmallModel
 

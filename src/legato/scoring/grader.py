@@ -36,7 +36,7 @@ That is about the best that the experts gave to training sentences with as much 
 
 
 @dataclass(frozen=True, kw_only=True)
-class Description:
+class GraderDescription:
     format: int = MODEL_FORMAT
     task: str = TASK
     scales: dict[str, Scale]
@@ -76,7 +76,7 @@ class Grading:
 class Grader:
     def __init__(self, folder: Path = DATA / "grader") -> None:
         self.folder = folder
-        self.description = read_description(folder, Description)
+        self.description = read_description(folder, GraderDescription)
         self._tunings = msgspec.json.decode(read_file(folder / TUNINGS), type=Tunings)
         self.rhythm = RhythmModel(folder)
         self._pronunciation, self._fusion = SmallModel(folder / PRONUNCIATION), SmallModel(folder / FUSION)
@@ -89,7 +89,7 @@ class Grader:
         for table in tables:
             phones, words, sentence, prominence = self._pronunciation(**pronunciation_inputs(table))
             rhythms.append(self.rhythm.answer(table.spoken))
-            opinions = opinions_of(phones, words, sentence, rhythms[-1].outputs)
+            opinions = network_outputs(phones, words, sentence, rhythms[-1].outputs)
             [fused] = self._fusion(
                 measures=summarise(table, self._tunings), opinions=opinions, states=mean_states(table)
             )
@@ -115,7 +115,7 @@ def pronunciation_inputs(table: Phones) -> Inputs:
     }
 
 
-def opinions_of(phones: Vector, words: Vector, sentence: Vector, rhythm: Vector) -> Vector:
+def network_outputs(phones: Vector, words: Vector, sentence: Vector, rhythm: Vector) -> Vector:
     """What the two networks make of a stretch."""
     return np.concatenate([sentence, [phones.mean(), words.mean(), words.min()], rhythm], dtype=np.float32)
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from legato.alignment.speech import AlignedSpeech
 from legato.rhythm.intervals import Segment
 from legato.scoring.phones import Phones, phone_tables
 from legato.scoring.stretches import timing_of
-from legato.speech import Speech
 
 
 @dataclass(frozen=True)
@@ -18,9 +18,9 @@ class Heard:
     """The share of the prompt's words that were said."""
 
 
-def heard_in(speech: Speech) -> Heard:
+def heard_in(speech: AlignedSpeech) -> Heard:
     return Heard(tuple(timing_of(speech)), tuple(phone_tables(speech)), completeness_of(speech))
 
 
-def completeness_of(speech: Speech) -> float:
+def completeness_of(speech: AlignedSpeech) -> float:
     return len(speech.alignment.places) / max(len(speech.prompt.words), 1)

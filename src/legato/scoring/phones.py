@@ -7,15 +7,15 @@ from itertools import chain, groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from legato.acoustics.sounds import ANY_SPEECH, GLOTTAL, SOUNDS, THIRDS
+from legato.acoustics.sounds import ANY_SPEECH, GLOTTAL, SOUNDS, STATES_PER_PHONE
 from legato.acoustics.spectra import FRAME
 from legato.alignment import aligner
-from legato.phones import Seconds
+from legato.alignment.speech import AlignedSpeech, seconds
+from legato.phonetics.phones import Seconds
 from legato.rhythm.intervals import Segment
 from legato.scoring.allowances import PHRASE_PAUSE, excused, may_be_stressed
 from legato.scoring.cues import GOODNESS, VOICE, Spans, cepstral_moments, goodness, voice
 from legato.scoring.stretches import segment_of, word_stretches
-from legato.speech import Speech, seconds
 
 TEXT = ("word_first", "word_last", "weak", "function_word", "unstressed", "main_stress", "phrase_last")
 CUES = (*GOODNESS, *VOICE, *TEXT)
@@ -54,7 +54,7 @@ class Phones:
         return (np.unique(self.words)[:, None] == self.words).astype(np.float32)
 
 
-def phone_tables(speech: Speech) -> Iterator[Phones]:
+def phone_tables(speech: AlignedSpeech) -> Iterator[Phones]:
     """One stretch at a time, so that a long recording needs no more memory than a short one."""
     places = speech.alignment.places
     stretches = word_stretches(speech)
@@ -64,13 +64,15 @@ def phone_tables(speech: Speech) -> Iterator[Phones]:
         yield _table(speech, words, range(first, stop))
 
 
-def _table(speech: Speech, words: Sequence[int], place: range) -> Phones:
+def _table(speech: AlignedSpeech, words: Sequence[int], place: range) -> Phones:
     by_word = [speech.alignment.phones(word) for word in words]
     said = list(chain.from_iterable(by_word))
     spans = Spans(np.array([segment.start for segment in said]), np.array([segment.end for segment in said]))
     sounds = np.array([segment.sound for segment in said])
     frames = speech.frames
-    heard = frames.probabilities[spans.frames].reshape(-1, len(SOUNDS), THIRDS) @ np.ones(THIRDS, np.float32)
+    heard = frames.probabilities[spans.frames].reshape(-1, len(SOUNDS), STATES_PER_PHONE) @ np.ones(
+        STATES_PER_PHONE, np.float32
+    )
     spectra = frames.spectra[spans.frames].astype(np.float32)
     fits = goodness(heard, sounds, spans)
     misfits = iter(fits[:, GOODNESS.index("misfit")].tolist())
@@ -93,7 +95,7 @@ def _table(speech: Speech, words: Sequence[int], place: range) -> Phones:
     )
 
 
-def _text_cues(speech: Speech, word: int, phones: Sequence[aligner.Segment]) -> list[tuple[bool, ...]]:
+def _text_cues(speech: AlignedSpeech, word: int, phones: Sequence[aligner.AlignedPhone]) -> list[tuple[bool, ...]]:
     typed = speech.prompt.words[word]
     return [
         (
@@ -104,7 +106,7 @@ def _text_cues(speech: Speech, word: int, phones: Sequence[aligner.Segment]) -> 
     ]
 
 
-def _with_hesitations(speech: Speech, place: range) -> Iterator[Segment]:
+def _with_hesitations(speech: AlignedSpeech, place: range) -> Iterator[Segment]:
     segments = speech.alignment.segments
     previous = segments[place.start - 1] if place.start else None
     added: Seconds = 0.0

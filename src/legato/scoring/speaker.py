@@ -13,7 +13,7 @@ from pathlib import Path
 import msgspec
 
 from legato.assessment import Assessment, Scale
-from legato.phones import Seconds
+from legato.phonetics.phones import Seconds
 
 PACKAGED = Path(__file__).parents[1] / "data" / "grader" / "model.json"
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
-from legato.phones import Seconds, is_vowel
+from legato.alignment.speech import AlignedSpeech
+from legato.phonetics.phones import Seconds, is_vowel
 from legato.rhythm.intervals import Segment, timeline
-from legato.speech import Speech
 
 # Lengths are in phones.
 SHORTEST, USUAL, LONGEST = 12, 24, 44
@@ -33,7 +33,7 @@ def cut(sizes: Sequence[int], merits: Sequence[float]) -> list[range]:
     return [*groups, range(first, len(sizes))] if sizes else []
 
 
-def word_stretches(speech: Speech) -> list[list[int]]:
+def word_stretches(speech: AlignedSpeech) -> list[list[int]]:
     """The words that were said. The cuts follow the text and not the pauses, so that none hides a hesitation."""
     sizes = {word: size for word in speech.alignment.places if (size := len(speech.alignment.phones(word)))}
     words = list(sizes)
@@ -54,7 +54,7 @@ def segment_of(phone: str, start: Seconds, end: Seconds) -> Segment:
     return Segment("consonant", start, end, None, phone)
 
 
-def timing_of(speech: Speech) -> list[Segment]:
+def timing_of(speech: AlignedSpeech) -> list[Segment]:
     """The speech's `timeline`, with each segment's phone and stress."""
     unknown = [segment for segment in speech.timeline if segment.kind == "unknown"]
     return [segment_of(phone, start, end) for _, phone, start, end in speech.phones] + unknown

@@ -27,7 +27,7 @@ DECIMALS = 4
 
 
 @dataclass(frozen=True, kw_only=True)
-class Description:
+class TrainedDescription:
     format: int = MODEL_FORMAT
     task: Literal["grader", "first-language"]
     name: str
@@ -44,7 +44,7 @@ class Description:
 class TrainedModel:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.description = read_description(folder, Description)
+        self.description = read_description(folder, TrainedDescription)
         self._head = SmallModel(folder / HEAD)
         groups = self._head.inputs
         if set(groups) - {*FROM_TIMING, *FROM_AUDIO} or not (self.description.scale or self.description.languages):

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from legato.phones import unstressed
+from legato.phonetics.phones import unstressed
 from legato.text import word_classes as classes
 from legato.text.lexicon import Phones
 from legato.text.phrases import Spot
 from legato.text.pronunciation import pronounce
-from legato.text.words import Blend, Form, Reading, Token, Word
+from legato.text.words import Blend, Form, PromptWord, Reading, Token
 
 _PLACES_OR_VERBS = classes.word_set("work practice practise")
 
@@ -104,7 +104,7 @@ _TYPED = {pattern.name: (words, pattern.forms) for words, pattern in _PATTERNS.i
 }
 
 
-def find_blends(words: Sequence[Word], spots: Sequence[Spot]) -> tuple[Blend, ...]:
+def find_blends(words: Sequence[PromptWord], spots: Sequence[Spot]) -> tuple[Blend, ...]:
     """Blends inside phrases, in order. Of two that overlap, one that fits is kept, and otherwise the earlier."""
     blends: list[Blend] = []
     for first, spot in enumerate(spots):
@@ -130,7 +130,7 @@ def typed_blend(spelling: str) -> tuple[Reading, ...]:
     return (Token(spelling, weak),), tuple(map(pronounce, words.split()))
 
 
-def _distinct_forms(pattern: _Pattern, pair: Sequence[Word]) -> tuple[tuple[Phones, ...], ...]:
+def _distinct_forms(pattern: _Pattern, pair: Sequence[PromptWord]) -> tuple[tuple[Phones, ...], ...]:
     """The forms that the words could not make by themselves. No ear could tell the others from the plain words."""
     own = {_heard([form.phones for form in forms]) for forms in product(*(word.readings[0][0].forms for word in pair))}
     forms = (tuple(tuple(part.split()) for part in form.split("/")) for form in pattern.forms.split("|"))

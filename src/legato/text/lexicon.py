@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
-from legato.phones import CONSONANTS, VOWELS
+from legato.phonetics.phones import CONSONANTS, VOWELS
 
 Phones = tuple[str, ...]
 

@@ -8,7 +8,7 @@ from legato.text.readings import places, readings
 from legato.text.scanner import scan
 from legato.text.strong_forms import stays_strong
 from legato.text.weak_forms import FORMS
-from legato.text.words import Prompt, Word
+from legato.text.words import Prompt, PromptWord
 
 
 def read_prompt(text: str) -> Prompt:
@@ -26,7 +26,7 @@ def read_prompt(text: str) -> Prompt:
     ends = phrase_ends(in_place, spellings)
     in_phrase = spots(spellings, ends)
     words = tuple(
-        Word(
+        PromptWord(
             text=place.word.text,
             readings=said[index],
             ends_phrase=ends[index],

@@ -59,7 +59,7 @@ def _split_clitic(spelling: str) -> tuple[str, str]:
 
 
 def _predicted_forms(spelling: str) -> tuple[Phones, ...]:
-    from legato.text.spelling import predict  # Most prompts never need the model, nor NumPy.
+    from legato.text.g2p import predict  # Most prompts never need the model, nor NumPy.
 
     stem, clitic = _split_clitic(spelling)
     forms = predict(stem.strip("'")) or (

@@ -29,7 +29,7 @@ Reading = tuple[Token, ...]
 
 
 @dataclass(frozen=True)
-class Word:
+class PromptWord:
     """One typed word. `£800` is one word, whose first and likeliest reading has three tokens."""
 
     text: str
@@ -74,7 +74,7 @@ class Blend:
 @dataclass(frozen=True)
 class Prompt:
     text: str
-    words: tuple[Word, ...]
+    words: tuple[PromptWord, ...]
     blends: tuple[Blend, ...] = ()
     warnings: tuple[str, ...] = ()
 

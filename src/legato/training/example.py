@@ -6,7 +6,7 @@ import av
 import numpy as np
 
 from legato.audio import SAMPLE_RATE, Samples
-from legato.phones import Seconds
+from legato.phonetics.phones import Seconds
 from legato.text import read_prompt
 from legato.voice import Voice, fluent_script
 

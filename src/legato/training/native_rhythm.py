@@ -12,7 +12,7 @@ import numpy as np
 from legato.assessment import Assessment
 from legato.assessor import Assessor
 from legato.audio import Recording
-from legato.phones import Seconds
+from legato.phonetics.phones import Seconds
 from legato.reports.landmarks import NATIVES, Natives, Reader
 from legato.reports.placement import PLANES, Array, block_sums, measures_of, place, segments_of
 from legato.rhythm.intervals import Pauses

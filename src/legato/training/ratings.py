@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from pathlib import Path
 
-from legato.phones import unstressed
+from legato.phonetics.phones import unstressed
 
 RIGHT, ACCENTED, WRONG = 2, 1, 0
 

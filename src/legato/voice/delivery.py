@@ -6,10 +6,10 @@ from itertools import pairwise
 from legato.advice.forms import strong_forms, usual_weak_form
 from legato.connected.sites import MERGED_WITH_Y
 from legato.connected.verdicts import may_weaken
-from legato.phones import is_vowel, unstressed
+from legato.phonetics.phones import is_vowel, unstressed
 from legato.text import word_classes as classes
 from legato.text.scanner import scan
-from legato.text.words import Prompt, Word
+from legato.text.words import Prompt, PromptWord
 from legato.voice.symbols import Script
 
 _DRAW_IN_T_AND_D = classes.word_set("you your yours yourself you're you'll you'd you've year years yet")
@@ -75,7 +75,7 @@ def _fluent_form(prompt: Prompt, index: int) -> tuple[str, ...]:
     return word.citation
 
 
-def _strong_form(word: Word) -> tuple[str, ...]:
+def _strong_form(word: PromptWord) -> tuple[str, ...]:
     return strong_forms(word)[0] if word.has_weak_form else word.citation
 
 

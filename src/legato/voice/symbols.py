@@ -7,7 +7,7 @@ supply the r of *car* for `kˈɑː`, and they garble American IPA, which they ne
 from collections.abc import Iterator, Sequence
 
 from legato.errors import InputError
-from legato.phones import is_vowel, unstressed
+from legato.phonetics.phones import is_vowel, unstressed
 
 Script = Sequence[Sequence[str]]
 """Words, each a sequence of ARPAbet phones, and between them any of `PUNCTUATION` as a string.

@@ -26,7 +26,7 @@ FileName = Annotated[str, StringConstraints(max_length=255)]
 
 
 @dataclass(frozen=True)
-class Match:
+class LearnerMatch:
     learner: Learner | None
     suggestion: str
 
@@ -80,9 +80,11 @@ def delete(assignment_id: Id, using: Using) -> None:
 
 
 @router.post("/matches", dependencies=TEACHER_ONLY)
-def match(files: Annotated[list[FileName], Body(embed=True, max_length=NAMES_AT_ONCE)], using: Using) -> list[Match]:
+def match(
+    files: Annotated[list[FileName], Body(embed=True, max_length=NAMES_AT_ONCE)], using: Using
+) -> list[LearnerMatch]:
     learners = using.store.learners()
-    return [Match(match_learner(name, learners), suggest_name(name)[:NAME_CHARACTERS]) for name in files]
+    return [LearnerMatch(match_learner(name, learners), suggest_name(name)[:NAME_CHARACTERS]) for name in files]
 
 
 @router.get("/assignments/{assignment_id}", dependencies=TEACHER_ONLY)

@@ -10,7 +10,7 @@ from legato.app.checks import is_whole_reading
 from legato.app.exports import attempt_page
 from legato.app.feedback import Feedback, give_feedback
 from legato.app.services import Calling, OwnAttempt, OwnLearner, Using
-from legato.app.store import Assignment, Attempt, Learner, NotFoundError, Store, Task
+from legato.app.store import Assignment, Attempt, Exercise, Learner, NotFoundError, Store
 from legato.app.uploads import LARGEST_ID, Text, read_upload
 from legato.errors import InputError
 from legato.lessons import Sentence, outcomes, skills
@@ -43,7 +43,7 @@ async def send(
     """The answer is sent only once the attempt is on the disk."""
 
     def assess_and_keep() -> Marked:
-        task = _task(using.store, learner, Task(text, sentence, check, assignment))
+        task = _task(using.store, learner, Exercise(text, sentence, check, assignment))
         recording = read_upload(audio.file)
         result = using.assessor.assess(recording, task.text)
         if check and not is_whole_reading(result):
@@ -82,14 +82,14 @@ def find_sentence(sentence_id: str) -> Sentence:
     raise NotFoundError("There is no such sentence.")
 
 
-def _task(store: Store, learner: Learner, asked: Task) -> Task:
+def _task(store: Store, learner: Learner, asked: Exercise) -> Exercise:
     """With the text that the server holds for it."""
     if asked.check_id:
         if not any(check.id == asked.check_id and asked.text in check.texts for check in store.checks_by(learner.id)):
             raise NotFoundError("There is no such check, or this sentence is not in it.")
-        return Task(asked.text, check_id=asked.check_id)
+        return Exercise(asked.text, check_id=asked.check_id)
     if asked.assignment_id:
-        return Task(store.get(Assignment, asked.assignment_id).text, assignment_id=asked.assignment_id)
+        return Exercise(store.get(Assignment, asked.assignment_id).text, assignment_id=asked.assignment_id)
     if asked.sentence:
-        return Task(find_sentence(asked.sentence).text, asked.sentence)
+        return Exercise(find_sentence(asked.sentence).text, asked.sentence)
     return asked

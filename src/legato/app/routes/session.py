@@ -21,7 +21,7 @@ COOKIE_SECONDS = 180 * 24 * 3600
 
 
 @dataclass(frozen=True)
-class Lesson:
+class PublicSkill:
     """A skill without its held-back sentences."""
 
     id: str
@@ -36,7 +36,7 @@ class Session:
     teacher: bool
     tokens: bool
     learners: list[Learner]
-    lessons: list[Lesson]
+    lessons: list[PublicSkill]
     voice: VoiceState
     no_free_speech: str | None
     """How to get it, where it is missing."""
@@ -62,7 +62,7 @@ def session(caller: Calling, using: Using) -> Session:
         teacher=caller.learner is None,
         tokens=using.access.teacher_token is not None,
         learners=[caller.learner] if caller.learner else using.store.learners(),
-        lessons=[Lesson(each.id, each.title, each.group, each.explanation, each.sentences) for each in skills()],
+        lessons=[PublicSkill(each.id, each.title, each.group, each.explanation, each.sentences) for each in skills()],
         voice=using.voice.state,
         no_free_speech=_why_no_free_speech(),
         limits={name.lower(): value for name, value in vars(limits).items() if name.isupper()},

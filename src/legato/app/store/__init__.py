@@ -1,7 +1,7 @@
 """What the app keeps, in SQLite or PostgreSQL."""
 
 from legato.app.store.database import open_database
-from legato.app.store.records import Assignment, Attempt, Check, DrillAnswer, Learner, Task
+from legato.app.store.records import Assignment, Attempt, Check, DrillAnswer, Exercise, Learner
 from legato.app.store.store import NotFoundError, Store
 
 __all__ = [
@@ -9,9 +9,9 @@ __all__ = [
     "Attempt",
     "Check",
     "DrillAnswer",
+    "Exercise",
     "Learner",
     "NotFoundError",
     "Store",
-    "Task",
     "open_database",
 ]

@@ -13,7 +13,7 @@ class Learner:
 
 
 @dataclass(frozen=True)
-class Task:
+class Exercise:
     """What a recording answers. A learner's own sentence has only `text`, and free speech has nothing."""
 
     text: str | None = None

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from sqlalchemy import ColumnElement, Delete, Engine, Insert, Row, Select, Table, Update, select
 from sqlalchemy.exc import IntegrityError
 
-from legato.app.store.records import Assignment, Attempt, Check, DrillAnswer, Learner, Task
+from legato.app.store.records import Assignment, Attempt, Check, DrillAnswer, Exercise, Learner
 from legato.app.store.schema import assignments, attempts, checks, drills, learners
 from legato.assessment import Assessment
 from legato.errors import InputError
@@ -75,7 +75,7 @@ class Store:
         return next(iter(self._all(Learner, learners.c.token_hash == _hashed(token))), None)
 
     def add_attempt(
-        self, learner_id: int, task: Task, result: Assessment, outcomes: dict[str, list[bool]], mp3: bytes
+        self, learner_id: int, task: Exercise, result: Assessment, outcomes: dict[str, list[bool]], mp3: bytes
     ) -> Attempt:
         values = asdict(task) | {"text": result.text, "status": result.status, "result": result.to_json()}
         total = result.scores.total if result.scores else None

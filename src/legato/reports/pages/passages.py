@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from legato.assessment import Assessment, Phone, WeighedInterval, Word
 from legato.audio import Recording
-from legato.notation import ipa
-from legato.phones import Seconds, is_vowel
+from legato.phonetics.notation import ipa
+from legato.phonetics.phones import Seconds, is_vowel
 from legato.reports import findings
 from legato.reports.digest import LONG_SPEECH, PASSAGES, extent
 from legato.reports.pages.sound import to_mp3
@@ -48,13 +48,13 @@ class ShownWord:
 
 
 @dataclass(frozen=True)
-class Passage:
+class Excerpt:
     start: Seconds
     words: list[ShownWord]
     clip: Clip | None
 
 
-def show_passages(assessment: Assessment, recording: Recording | None, parts: Sequence[range]) -> list[Passage]:
+def show_passages(assessment: Assessment, recording: Recording | None, parts: Sequence[range]) -> list[Excerpt]:
     marked, attention = mark_sentence(assessment), _Attention(assessment)
     syllables = defaultdict(list)
     for syllable in find_syllables(assessment):
@@ -74,7 +74,7 @@ def show_passages(assessment: Assessment, recording: Recording | None, parts: Se
     for part in parts:
         start, end = extent(assessment.words[part.start : part.stop]) or (0, 0)
         clip = cut_clip(recording, start - MARGIN, min(end + MARGIN, start - MARGIN + longest))
-        passages.append(Passage(start, [shown(index) for index in part], clip))
+        passages.append(Excerpt(start, [shown(index) for index in part], clip))
     return passages
 
 

@@ -5,7 +5,7 @@ from textwrap import shorten
 
 from legato.assessment import Assessment
 from legato.audio import Recording
-from legato.phones import Seconds
+from legato.phonetics.phones import Seconds
 from legato.reports import findings
 from legato.reports.digest import advice_time, digest, is_long
 from legato.reports.pages.passages import cut_clip, show_passages

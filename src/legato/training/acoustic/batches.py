@@ -28,7 +28,7 @@ _ALL_SILENCE = Targets(np.array([1e9]), np.arange(len(SOUNDS))[None] == SILENCE)
 
 
 @dataclass(frozen=True)
-class Stretch:
+class Crop:
     example: int
     speed: int
     start: int
@@ -36,7 +36,7 @@ class Stretch:
     """Both at the changed speed."""
 
 
-def plan_pass(examples: Sequence[tuple[Utterance, Targets]], rng: np.random.Generator) -> list[list[Stretch]]:
+def plan_pass(examples: Sequence[tuple[Utterance, Targets]], rng: np.random.Generator) -> list[list[Crop]]:
     stretches = []
     for index, (utterance, targets) in enumerate(examples):
         speed = int(rng.choice(NATIVE_SPEEDS if utterance.native else LEARNER_SPEEDS))
@@ -48,11 +48,11 @@ def plan_pass(examples: Sequence[tuple[Utterance, Targets]], rng: np.random.Gene
         count = int(np.ceil((stop - start) / longest))
         frames = int((stop - start) / count)
         stretches += [
-            Stretch(index, speed, int(start) + i * frames, frames)
+            Crop(index, speed, int(start) + i * frames, frames)
             for i in range(count)
             if frames >= 2 * LENGTH_STEP and not (utterance.native and rng.random() > NATIVE_SHARE)
         ]
-    batches: list[list[Stretch]] = [[]]
+    batches: list[list[Crop]] = [[]]
     for stretch in sorted(stretches, key=lambda stretch: stretch.frames + 10 * rng.random()):
         if len(batches[-1]) * stretch.frames > BATCH_FRAMES:
             batches.append([])
@@ -61,7 +61,7 @@ def plan_pass(examples: Sequence[tuple[Utterance, Targets]], rng: np.random.Gene
 
 
 def load_batch(
-    batch: Sequence[Stretch], examples: Sequence[tuple[Utterance, Targets]], rng: np.random.Generator
+    batch: Sequence[Crop], examples: Sequence[tuple[Utterance, Targets]], rng: np.random.Generator
 ) -> tuple[torch.Tensor, torch.Tensor]:
     frames = min(stretch.frames for stretch in batch) // LENGTH_STEP * LENGTH_STEP
     inputs, allowed = [], []

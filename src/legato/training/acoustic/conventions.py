@@ -4,8 +4,8 @@ import numpy as np
 
 from legato.acoustics.sounds import GLOTTAL, IS_CONSONANT, IS_VOWEL, SILENCE
 from legato.acoustics.spectra import DB_PER_UNIT, FINE_BANDS, MEL_BANDS, PERIODICITY, Matrix
-from legato.alignment.aligner import Alignment, Segment
-from legato.phones import AFFRICATES, STOPS
+from legato.alignment.aligner import AlignedPhone, Alignment
+from legato.phonetics.phones import AFFRICATES, STOPS
 
 # Lengths are in frames.
 GLOTTAL_FRAMES = 3
@@ -61,11 +61,11 @@ def without_false_pauses(alignment: Alignment) -> Alignment:
 
 def with_glottal_onsets(alignment: Alignment) -> Alignment:
     """Call the start of each vowel after a pause a glottal onset. It nearly always is, and no corpus labels them."""
-    segments: list[Segment] = []
+    segments: list[AlignedPhone] = []
     for segment in alignment.segments:
         after_pause = segments and segments[-1].sound == SILENCE
         if after_pause and IS_VOWEL[segment.sound] and segment.end - segment.start >= GLOTTAL_FRAMES + 2:
-            segments.append(Segment(segment.start, segment.start + GLOTTAL_FRAMES, GLOTTAL, segment.word))
+            segments.append(AlignedPhone(segment.start, segment.start + GLOTTAL_FRAMES, GLOTTAL, segment.word))
             segment = segment._replace(start=segment.start + GLOTTAL_FRAMES)
         segments.append(segment)
     return Alignment(tuple(segments))

@@ -8,8 +8,8 @@ from pocketsphinx import Decoder
 
 from legato.acoustics.sounds import SILENCE, sound_of
 from legato.acoustics.spectra import HOP, spectra
-from legato.alignment.aligner import Alignment, Segment
-from legato.phones import unstressed
+from legato.alignment.aligner import AlignedPhone, Alignment
+from legato.phonetics.phones import unstressed
 from legato.text.words import Form
 from legato.training.acoustic.conventions import conventional
 from legato.training.speech import Utterance
@@ -51,20 +51,20 @@ def _decode(decoder: Decoder, samples: np.ndarray) -> None:
 
 
 def _read_alignment(decoder: Decoder, forms: dict[str, Form], frames: int) -> Alignment:
-    segments: list[Segment] = []
+    segments: list[AlignedPhone] = []
     index = 0
     for word in decoder.get_alignment():
         start = word.start + WINDOW_LAG
         if form := forms.get(word.name):
             for phone, heard in zip(form.phones, word, strict=True):
                 end = heard.start + heard.duration + WINDOW_LAG
-                segments.append(Segment(start, end, sound_of(phone), index, phone, form.weak))
+                segments.append(AlignedPhone(start, end, sound_of(phone), index, phone, form.weak))
                 start = end
             index += 1
         elif segments and segments[-1].sound == SILENCE:
             segments[-1] = segments[-1]._replace(end=start + word.duration)
         else:
-            segments.append(Segment(start, start + word.duration, SILENCE))
+            segments.append(AlignedPhone(start, start + word.duration, SILENCE))
     segments[0] = segments[0]._replace(start=0)
     segments[-1] = segments[-1]._replace(end=frames)
     return Alignment(tuple(segments))

@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 import torch
 
-from legato.acoustics.frames import hear
+from legato.acoustics.frames import encode_frames
 from legato.acoustics.spectra import SPECTRUM_SIZE, Matrix, spectra
 from legato.alignment.aligner import Alignment, align
 from legato.alignment.emissions import emissions
@@ -87,7 +87,7 @@ def realign(speech: Sequence[Utterance], edges: EdgeModel, network: AcousticNetw
         spectrum = spectra(samples)
         scores = emissions(edges.probabilities(spectrum))
         if network is not None:
-            scores += emissions(hear(samples, partial(encode, network)).probabilities)
+            scores += emissions(encode_frames(samples, partial(encode, network)).probabilities)
         if (alignment := align(scores, utterance.prompt, LABELLING)).segments:
             labels[utterance.entry.id] = conventional(alignment, spectrum)
     return labels

@@ -13,11 +13,11 @@ from legato.acoustics.sounds import (
     IS_WEAK_VOWEL,
     SILENCE,
     SOUNDS,
-    THIRDS,
+    STATES_PER_PHONE,
     sound_of,
 )
 from legato.alignment.aligner import Alignment
-from legato.phones import is_vowel
+from legato.phonetics.phones import is_vowel
 from legato.training.ratings import RIGHT
 from legato.training.speech import Utterance
 
@@ -39,10 +39,14 @@ class Targets:
         """Frames by states, for frame centres that need not be whole, as after a change of speed."""
         segment = np.searchsorted(self.ends, frames).clip(max=len(self.ends) - 1)
         starts = np.append(0, self.ends[:-1])[segment]
-        third = (THIRDS * (frames - starts) / (self.ends[segment] - starts)).astype(int).clip(0, THIRDS - 1)
-        states = self.allowed[segment][:, :, None] & (third[:, None] == np.arange(THIRDS))[:, None, :]
+        third = (
+            (STATES_PER_PHONE * (frames - starts) / (self.ends[segment] - starts))
+            .astype(int)
+            .clip(0, STATES_PER_PHONE - 1)
+        )
+        states = self.allowed[segment][:, :, None] & (third[:, None] == np.arange(STATES_PER_PHONE))[:, None, :]
         for steady in (SILENCE, GLOTTAL):
-            states[:, steady] = self.allowed[segment, steady, None] & (np.arange(THIRDS) == 1)
+            states[:, steady] = self.allowed[segment, steady, None] & (np.arange(STATES_PER_PHONE) == 1)
         return states.reshape(len(frames), -1)
 
 

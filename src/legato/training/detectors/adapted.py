@@ -13,10 +13,10 @@ from scipy.special import logit
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from legato.connected.detector import Calibration, Description, Detector
+from legato.alignment.speech import AlignedSpeech
+from legato.connected.detector import Calibration, Detector, DetectorDescription
 from legato.connected.sites import Site, Task
 from legato.runtime import DATA, DESCRIPTION, read_description, write_json
-from legato.speech import Speech
 from legato.training.detectors.examples import Examples
 
 PACKAGED_ODDS = "packaged odds"
@@ -26,7 +26,7 @@ ENTITY_SPREAD = 0.7
 LEAST_PROBABILITY = 1e-9
 
 
-def with_packaged_odds(examples: Examples, detector: Detector, speech: Speech, sites: list[Site]) -> Examples:
+def with_packaged_odds(examples: Examples, detector: Detector, speech: AlignedSpeech, sites: list[Site]) -> Examples:
     odds = logit(np.clip(detector.probabilities(speech, sites), LEAST_PROBABILITY, 1 - LEAST_PROBABILITY))
     return replace(examples, inputs=examples.inputs | {PACKAGED_ODDS: odds})
 
@@ -46,7 +46,7 @@ class Adapted:
         # The files alone: an installed package's may be read-only, and a user's model must not be.
         for path in (DATA / task).iterdir():
             shutil.copyfile(path, folder / path.name)
-        packaged = read_description(folder, Description)
+        packaged = read_description(folder, DetectorDescription)
         whole = _then(_then(packaged.calibration, self.line), calibration)
         write_json(folder / DESCRIPTION, replace(packaged, calibration=whole))
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from legato.connected.sites import Task
+from legato.corpus.raters.recordings import LeftOut, Progress, quietly
 from legato.evaluation.tables import (
     INTERVALS,
     Lines,
@@ -15,8 +16,7 @@ from legato.evaluation.tables import (
     table,
     word_count_lines,
 )
-from legato.raters.recordings import LeftOut, Progress, quietly
-from legato.training.detectors.crossvalidation import BASELINE, Plan, Standing, cross_validate, standings
+from legato.training.detectors.crossvalidation import BASELINE, CrossValidation, Standing, cross_validate, standings
 from legato.training.detectors.own_detector import Trained
 from legato.training.detectors.rated import Census, Rated
 
@@ -52,7 +52,7 @@ class TaskComparison:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class DetectorComparison:
     tasks: dict[str, TaskComparison]
     left_out: list[LeftOut]
 
@@ -67,17 +67,17 @@ class TrainingRun:
 
 
 def compare_detectors(
-    tasks: Sequence[Rated], left_out: list[LeftOut], plan: Plan, progress: Progress = quietly
-) -> Comparison:
+    tasks: Sequence[Rated], left_out: list[LeftOut], plan: CrossValidation, progress: Progress = quietly
+) -> DetectorComparison:
     def compare(rated: Rated) -> TaskComparison:
         held_out = cross_validate(rated, plan, progress)
         folds = int(held_out.folds.max()) + 1
         return TaskComparison(rated.census, folds, plan.repeats, standings(rated, held_out), PAPER[rated.task])
 
-    return Comparison({rated.task: compare(rated) for rated in tasks}, left_out)
+    return DetectorComparison({rated.task: compare(rated) for rated in tasks}, left_out)
 
 
-def comparison_lines(comparison: Comparison) -> Lines:
+def comparison_lines(comparison: DetectorComparison) -> Lines:
     for task, found in comparison.tasks.items():
         yield from _census_lines(task, found.census)
         runs = f", the mean of {found.repeats} runs" if found.repeats > 1 else ""

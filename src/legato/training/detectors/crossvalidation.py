@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from legato.connected.detector import Calibration
 from legato.connected.inputs import DetectorKind
-from legato.evaluation.bootstrap import Estimate, estimate
+from legato.corpus.raters.recordings import Progress, quietly
+from legato.evaluation.bootstrap import BootstrapEstimate, estimate
 from legato.evaluation.metrics import accuracy, auc_within, brier, entity_baseline, mean, weighted_f1
-from legato.raters.recordings import Progress, quietly
 from legato.training.detectors.adapted import Adapted, adapt, softened
 from legato.training.detectors.examples import Examples
 from legato.training.detectors.fitting import Fitted, calibrate, fit
@@ -24,7 +24,7 @@ Candidate = DetectorKind | Literal["adapted"]
 
 
 @dataclass(frozen=True)
-class Plan:
+class CrossValidation:
     kinds: Sequence[Candidate]
     folds: int
     """At most: with fewer speakers, each is a fold."""
@@ -36,10 +36,10 @@ class Plan:
 class Standing:
     """Means over the repeats."""
 
-    accuracy: Estimate
-    weighted_f1: Estimate
-    auc_within: Estimate
-    brier: Estimate
+    accuracy: BootstrapEstimate
+    weighted_f1: BootstrapEstimate
+    auc_within: BootstrapEstimate
+    brier: BootstrapEstimate
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def speaker_folds(speakers: NDArray, folds: int, seed: int) -> NDArray[np.intp]:
     return (np.random.default_rng(seed).permutation(len(names)) % folds)[numbers]
 
 
-def cross_validate(rated: Rated, plan: Plan, progress: Progress = quietly) -> HeldOut:
+def cross_validate(rated: Rated, plan: CrossValidation, progress: Progress = quietly) -> HeldOut:
     examples = rated.examples
     folds = np.stack([speaker_folds(examples.speakers, plan.folds, plan.seed + n) for n in range(plan.repeats)])
     runs = list(product(range(plan.repeats), range(folds.max() + 1), plan.kinds))
@@ -95,7 +95,7 @@ def standings(rated: Rated, held_out: HeldOut) -> dict[str, Standing]:
     labels, speakers = rated.examples.labels, rated.examples.speakers
     entities = np.unique(rated.text_entities, return_inverse=True)[1]
 
-    def over_repeats(repeats: NDArray, metric: Callable[..., float], *columns: NDArray) -> Estimate:
+    def over_repeats(repeats: NDArray, metric: Callable[..., float], *columns: NDArray) -> BootstrapEstimate:
         def statistic(rows: NDArray) -> float:
             return mean([metric(labels[rows], scores[rows], *(each[rows] for each in columns)) for scores in repeats])
 
@@ -106,7 +106,7 @@ def standings(rated: Rated, held_out: HeldOut) -> dict[str, Standing]:
             over_repeats(repeats, accuracy),
             over_repeats(repeats, weighted_f1),
             # The baseline gives a word one score, but for the noise of the folds.
-            Estimate(None) if name == BASELINE else over_repeats(repeats, auc_within, entities),
+            BootstrapEstimate(None) if name == BASELINE else over_repeats(repeats, auc_within, entities),
             over_repeats(repeats, brier),
         )
         for name, repeats in held_out.probabilities.items()

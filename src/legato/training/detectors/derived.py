@@ -7,9 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from legato.acoustics.sounds import IS_VOWEL, IS_WEAK_VOWEL, SILENCE, sound_of
+from legato.alignment.speech import AlignedSpeech
 from legato.connected.sites import MERGED_WITH_Y, Site, find_sites, join_site, liaison_kind, stretch_site
-from legato.phones import is_vowel
-from legato.speech import Speech
+from legato.phonetics.phones import is_vowel
 from legato.text.weak_forms import FORMS
 from legato.training.acoustic.conventions import GLOTTAL_FRAMES
 from legato.training.ratings import RIGHT, WordMarks
@@ -26,7 +26,7 @@ CLEAR_PAUSE = 10
 """Frames."""
 
 
-def stressed_and_weak_vowels(speech: Speech, marks: Marks, rng: np.random.Generator) -> Labelled:
+def stressed_and_weak_vowels(speech: AlignedSpeech, marks: Marks, rng: np.random.Generator) -> Labelled:
     """The vowels of content words, each with a consonant or two so that it has the shape of a function word.
 
     A learner's schwa counts only if no expert faulted it, and as full if most did: a full vowel is the usual fault.
@@ -58,7 +58,7 @@ def stressed_and_weak_vowels(speech: Speech, marks: Marks, rng: np.random.Genera
             yield stretch_site(speech, word, full, place, *ways), float(weak and not faulted)
 
 
-def experts_forms(speech: Speech, marks: Marks) -> Labelled:
+def experts_forms(speech: AlignedSpeech, marks: Marks) -> Labelled:
     """The share of the experts who wrote a learner's function word with a schwa, and did not fault the schwa."""
     for site in find_sites(speech, "reduction") if marks else ():
         assert marks is not None
@@ -67,7 +67,7 @@ def experts_forms(speech: Speech, marks: Marks) -> Labelled:
         yield site, sum(weak) / len(weak)
 
 
-def joins_inside_words(speech: Speech) -> Labelled:
+def joins_inside_words(speech: AlignedSpeech) -> Labelled:
     """A vowel inside a word is linked to whatever comes before it."""
     segments = speech.alignment.segments
     for last, first in pairwise(segments):
@@ -77,7 +77,7 @@ def joins_inside_words(speech: Speech) -> Labelled:
             yield join_site(last.word, last, first, kind), 1.0
 
 
-def affricates_and_stops(speech: Speech, marks: Marks) -> Labelled:
+def affricates_and_stops(speech: AlignedSpeech, marks: Marks) -> Labelled:
     """A ch or j before a vowel sounds as a t or d that has merged with y. A t or d before a close vowel does not."""
     stops = {merged: stop for stop, merged in MERGED_WITH_Y.items()}
     for last, first in pairwise(speech.alignment.segments):
@@ -90,7 +90,7 @@ def affricates_and_stops(speech: Speech, marks: Marks) -> Labelled:
             yield replace(join_site(last.word, last, first, "coalescence"), entity=entity), float(merged)
 
 
-def joins_across_pauses(speech: Speech) -> Labelled:
+def joins_across_pauses(speech: AlignedSpeech) -> Labelled:
     segments, places = speech.alignment.segments, speech.alignment.places
     for site in find_sites(speech, "liaison"):
         gap = segments[places[site.word].stop]

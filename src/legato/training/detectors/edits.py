@@ -4,9 +4,9 @@ import numpy as np
 
 from legato.acoustics.sounds import GLOTTAL, IS_VOWEL, SILENCE
 from legato.acoustics.spectra import HOP
+from legato.alignment.speech import AlignedSpeech
 from legato.audio import Samples
 from legato.connected.sites import find_sites
-from legato.speech import Speech
 from legato.training.detectors.derived import CLEAR_PAUSE
 
 EDITED_SHARE = 0.25
@@ -17,7 +17,7 @@ DIPS = 640, 1440
 DIP_DEPTHS_DB = 14, 28
 
 
-def with_breaks(speech: Speech, rng: np.random.Generator) -> tuple[Samples, dict[int, str]]:
+def with_breaks(speech: AlignedSpeech, rng: np.random.Generator) -> tuple[Samples, dict[int, str]]:
     """The edited samples, and for the first word of each edited pair what was done to it.
 
     `closed`: a pause is cut out, which leaves the glottal onset that followed it. `gap`: room tone is cut in.

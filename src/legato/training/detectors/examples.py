@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from legato.alignment.speech import AlignedSpeech
 from legato.connected.inputs import INPUTS, Inputs
 from legato.connected.sites import Site
-from legato.speech import Speech
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Examples:
         return Examples(inputs, self.labels[rows], self.entities[rows], self.speakers[rows])
 
 
-def examples_of(speech: Speech, sites: list[Site], labels: ArrayLike, speaker: str) -> Examples:
+def examples_of(speech: AlignedSpeech, sites: list[Site], labels: ArrayLike, speaker: str) -> Examples:
     """For one site or more."""
     inputs = {
         name: values.astype(np.float16)

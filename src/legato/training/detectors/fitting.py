@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from legato.connected.detector import WEIGHTS, Calibration, Description, entity_numbers
+from legato.connected.detector import WEIGHTS, Calibration, DetectorDescription, entity_numbers
 from legato.connected.inputs import DetectorKind
 from legato.connected.sites import Task
 from legato.runtime import DESCRIPTION, write_json
@@ -45,7 +45,7 @@ class Fitted:
         if self.network is not None:
             inputs = self._tensors(sample[np.arange(2)])
             export(self.network, inputs, ["odds"], folder / WEIGHTS, {name: [0] for name in inputs})
-        description = Description(task=task, kind=self.kind, calibration=calibration, entities=self.entities)
+        description = DetectorDescription(task=task, kind=self.kind, calibration=calibration, entities=self.entities)
         write_json(folder / DESCRIPTION, description)
 
     def _tensors(self, examples: Examples) -> dict[str, torch.Tensor]:

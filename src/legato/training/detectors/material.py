@@ -12,11 +12,11 @@ from legato.acoustics.model import AcousticModel
 from legato.alignment.aligner import align
 from legato.alignment.emissions import emissions
 from legato.alignment.network import FORCED
+from legato.alignment.speech import AlignedSpeech
 from legato.audio import Samples
 from legato.connected.norms import blend_traits, liaison_traits, reduction_traits
 from legato.connected.sites import Site, Task, blend_site, find_sites
 from legato.connected.verdicts import blend_probability
-from legato.speech import Speech
 from legato.text.words import Prompt
 from legato.training.degradation import degraded
 from legato.training.detectors import derived
@@ -67,11 +67,13 @@ class _Gathering:
     degraded: list[Examples] = field(default_factory=list)
     origins: list[int] = field(default_factory=list)
 
-    def add_seeds(self, rule: str, speech: Speech, labelled: Iterable[tuple[Site, float]], speaker: str) -> None:
+    def add_seeds(self, rule: str, speech: AlignedSpeech, labelled: Iterable[tuple[Site, float]], speaker: str) -> None:
         if pairs := list(labelled):
             self.seeds[rule].append(examples_of(speech, [s for s, _ in pairs], [label for _, label in pairs], speaker))
 
-    def add_sites(self, task: Task, clean: Speech, poor: Speech, votes: dict[int, float], speaker: str) -> None:
+    def add_sites(
+        self, task: Task, clean: AlignedSpeech, poor: AlignedSpeech, votes: dict[int, float], speaker: str
+    ) -> None:
         if not (sites := find_sites(clean, task)):
             return
         rows = {site.word: len(self.traits) + row for row, site in enumerate(sites)}
@@ -101,9 +103,9 @@ def gather(utterances: Sequence[Utterance], model: AcousticModel) -> tuple[dict[
         if count % 500 == 0:
             log.info("hearing recording %d of %d", count + 1, len(utterances))
         speaker, samples, marks = utterance.entry.speaker, utterance.samples(), utterance.marks
-        clean = listen(model, samples, utterance.prompt)
+        clean = force_align(model, samples, utterance.prompt)
         other = utterances[int(rng.integers(len(utterances)))].samples()
-        poor = listen(model, degraded(samples, other, rng), utterance.prompt)
+        poor = force_align(model, degraded(samples, other, rng), utterance.prompt)
         votes = {site.word: vote for site, vote in derived.experts_forms(clean, marks)}
         reduction.add_sites("reduction", clean, poor, votes, speaker)
         liaison.add_sites("liaison", clean, poor, {}, speaker)
@@ -118,21 +120,23 @@ def gather(utterances: Sequence[Utterance], model: AcousticModel) -> tuple[dict[
     return {"reduction": reduction.finish(), "liaison": liaison.finish()}, blends
 
 
-def listen(model: AcousticModel, samples: Samples, prompt: Prompt) -> Speech:
-    frames = model.hear(samples)
+def force_align(model: AcousticModel, samples: Samples, prompt: Prompt) -> AlignedSpeech:
+    frames = model.encode(samples)
     scores = emissions(frames.probabilities)
-    return Speech(prompt, samples, frames, scores, align(scores, prompt, FORCED))
+    return AlignedSpeech(prompt, samples, frames, scores, align(scores, prompt, FORCED))
 
 
-def _add_joins(into: _Gathering, clean: Speech, model: AcousticModel, speaker: str, rng: np.random.Generator) -> None:
-    def add(rule: str, speech: Speech, labelled: Iterable[tuple[Site, float]]) -> None:
+def _add_joins(
+    into: _Gathering, clean: AlignedSpeech, model: AcousticModel, speaker: str, rng: np.random.Generator
+) -> None:
+    def add(rule: str, speech: AlignedSpeech, labelled: Iterable[tuple[Site, float]]) -> None:
         into.add_seeds(rule, speech, ((derived.unmarked(site, rng), label) for site, label in labelled), speaker)
 
     add("inside a word", clean, (join for join in derived.joins_inside_words(clean) if rng.random() < INSIDE_SHARE))
     add("across a pause", clean, derived.joins_across_pauses(clean))
     samples, edits = with_breaks(clean, rng)
     if edits:
-        edited = listen(model, samples, clean.prompt)
+        edited = force_align(model, samples, clean.prompt)
         sites = find_sites(edited, "liaison")
         for edit in sorted(set(edits.values())):
             add(edit, edited, ((site, 0.0) for site in sites if edits.get(site.word) == edit))

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from legato.connected.detector import Calibration
-from legato.evaluation.bootstrap import Estimate, estimate_mean
+from legato.corpus.raters.recordings import Progress, quietly
+from legato.evaluation.bootstrap import BootstrapEstimate, estimate_mean
 from legato.evaluation.metrics import brier
-from legato.raters.recordings import Progress, quietly
 from legato.training.detectors.crossvalidation import (
     Candidate,
-    Plan,
+    CrossValidation,
     Standing,
     cautious_calibration,
     cross_validate,
@@ -35,12 +35,14 @@ class Trained:
     folds: int
     standings: dict[str, Standing]
     calibration: Calibration
-    sure: Estimate
-    sure_accuracy: Estimate
+    sure: BootstrapEstimate
+    sure_accuracy: BootstrapEstimate
     """On the held-out outputs that chose the band, so a little flattering."""
 
 
-def train_detector(rated: Rated, plan: Plan, encoder: Path, folder: Path, progress: Progress = quietly) -> Trained:
+def train_detector(
+    rated: Rated, plan: CrossValidation, encoder: Path, folder: Path, progress: Progress = quietly
+) -> Trained:
     examples, labels = rated.examples, rated.examples.labels
     held_out = cross_validate(rated, plan, progress)
     # By the Brier score, which sees every probability: F1 on a few hundred items turns on a handful of them.

@@ -6,19 +6,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from legato.alignment.evidence import Evidence
+from legato.alignment.speech import AlignedSpeech
 from legato.assessor import Assessor
 from legato.connected.detector import Detector
 from legato.connected.sites import Task, find_sites
 from legato.corpus.entry import Entry
+from legato.corpus.raters.agreement import Agreement, measure_agreement
+from legato.corpus.raters.items import Item, gather_items
+from legato.corpus.raters.ratings import LabelSource, Ratings
+from legato.corpus.raters.recordings import LeftOut, Progress, go_through, quietly, recording_of, speaker_of
+from legato.corpus.raters.tiers import Sheet
 from legato.errors import InputError
 from legato.evaluation.verdicts import why_no_verdict
-from legato.evidence import Evidence
-from legato.raters.agreement import Agreement, measure_agreement
-from legato.raters.items import Item, gather_items
-from legato.raters.ratings import LabelSource, Ratings
-from legato.raters.recordings import LeftOut, Progress, go_through, quietly, recording_of, speaker_of
-from legato.raters.tiers import Sheet
-from legato.speech import Speech
 from legato.training.detectors.adapted import with_packaged_odds
 from legato.training.detectors.examples import Examples, examples_of, joined
 
@@ -72,7 +72,7 @@ def read_rated(
 
     def listen(entry: Entry) -> dict[Task, _Gathered]:
         sheets = ratings.of(entry)
-        speech = assessor.listen(recording_of(entry), entry.text)
+        speech = assessor.align(recording_of(entry), entry.text)
         if (status := Evidence(speech).status) != "ok":
             raise InputError(f"the recording is {status}")
         return {
@@ -85,7 +85,7 @@ def read_rated(
     return [_rated(task, parts[task], result.left_out) for task in labelled], result.left_out
 
 
-def _gather(speech: Speech, sheets: Sequence[Sheet], packaged: Detector, speaker: str) -> _Gathered:
+def _gather(speech: AlignedSpeech, sheets: Sequence[Sheet], packaged: Detector, speaker: str) -> _Gathered:
     task = packaged.description.task
     times: dict[int, tuple[float, float]] = {}
     for word, _, start, end in speech.phones:

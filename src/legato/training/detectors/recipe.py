@@ -77,9 +77,9 @@ def _taught(task: Task, material: Material, synthetic: Examples, speakers: Speak
         affricates = seeds.pop(AFFRICATES)
         labels = teacher.liaison_labels(joined(seeds.values()), affricates, sites, material.kinds, material.gaps)
         return labels.astype(np.float32)
-    opinions = teacher.reduction_opinions(joined(seeds.values()), synthetic, sites)
-    labels = teacher.reduction_labels(opinions, sites.entities, np.isin(sites.speakers, speakers.native))
-    for name, odds in (opinions | {"all together": labels}).items():
+    probe_odds = teacher.reduction_probes(joined(seeds.values()), synthetic, sites)
+    labels = teacher.reduction_labels(probe_odds, sites.entities, np.isin(sites.speakers, speakers.native))
+    for name, odds in (probe_odds | {"all together": labels}).items():
         log.info("labels from %s: AUC within words against the experts %.3f", name, _against_experts(sites, odds))
     return labels.astype(np.float32)
 

@@ -7,11 +7,11 @@ import numpy as np
 from legato.acoustics.model import AcousticModel
 from legato.connected.sites import find_sites
 from legato.connected.verdicts import may_weaken
-from legato.phones import unstressed
+from legato.phonetics.phones import unstressed
 from legato.text.weak_forms import FORMS
 from legato.text.words import Prompt
 from legato.training.detectors.examples import Examples, examples_of, joined
-from legato.training.detectors.material import listen
+from legato.training.detectors.material import force_align
 from legato.voice import VOICES, Voice, fluent_script
 
 SENTENCES = 250
@@ -37,7 +37,7 @@ def spoken_forms(prompts: Sequence[Prompt], model: AcousticModel) -> Examples:
             full = [word for word in words if rng.random() < 0.5]
             script = [_sometimes_unaccented(item, rng) for item in fluent_script(prompt, blends=False, full=full)]
             samples = voice.say(script, rng.uniform(*SPEEDS))
-            speech = listen(model, samples, prompt)
+            speech = force_align(model, samples, prompt)
             if sites := [site for site in find_sites(speech, "reduction") if site.word in words]:
                 yield examples_of(speech, sites, [site.word not in full for site in sites], voice.name)
 

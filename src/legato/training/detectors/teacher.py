@@ -13,13 +13,13 @@ from sklearn.linear_model import LogisticRegression
 
 from legato.connected.cues import CUES
 from legato.connected.inputs import STATE_STEPS
-from legato.phones import STOPS
+from legato.phonetics.phones import STOPS
 from legato.text.weak_forms import FORMS
 from legato.training.detectors.examples import Examples
 from legato.training.detectors.fitting import fit
 
 Odds = NDArray[np.float64]
-Opinions = dict[str, Odds]
+ProbeOdds = dict[str, Odds]
 
 PROBE_PASSES = 3
 RIVAL_WEIGHT = 0.7
@@ -31,9 +31,9 @@ RELEASE_DB, RELEASE_DOUBT_DB = 14.0, 3.0
 VOWEL_KINDS = ("consonant-vowel", "glide", "linking-r")
 
 
-def reduction_opinions(vowels: Examples, synthetic: Examples, sites: Examples) -> Opinions:
+def reduction_probes(vowels: Examples, synthetic: Examples, sites: Examples) -> ProbeOdds:
     shown = [cue for cue in CUES if cue != "network"]
-    seeds, synthetic, hidden = (_blinkered(examples, shown) for examples in (vowels, synthetic, sites))
+    seeds, synthetic, hidden = (_with_only_cues(examples, shown) for examples in (vowels, synthetic, sites))
     return {
         "recognition network": sites.inputs["odds"].astype(float),
         "content vowels, linear": _linear_probe(seeds, hidden),
@@ -43,9 +43,9 @@ def reduction_opinions(vowels: Examples, synthetic: Examples, sites: Examples) -
     }
 
 
-def reduction_labels(opinions: Opinions, words: NDArray[np.str_], native: NDArray[np.bool_]) -> Odds:
+def reduction_labels(probe_odds: ProbeOdds, words: NDArray[np.str_], native: NDArray[np.bool_]) -> Odds:
     """A word's usual rate counts natives and learners alike, and is the same for both: no accent earns a verdict."""
-    heard = np.mean(list(opinions.values()), axis=0)
+    heard = np.mean(list(probe_odds.values()), axis=0)
     usual = np.zeros(len(heard))
     for word in np.unique(words):
         groups = (expit(heard[(words == word) & (native == side)]) for side in (True, False))
@@ -56,7 +56,7 @@ def reduction_labels(opinions: Opinions, words: NDArray[np.str_], native: NDArra
 def liaison_labels(joins: Examples, affricates: Examples, sites: Examples, kinds: NDArray, gaps: NDArray) -> Odds:
     """Before a vowel or a y, probes decide. Between other consonants the network does, and a stop must not burst."""
     shown = ["tempo", "energy", "dip", "creak"]
-    joins, affricates, hidden = (_blinkered(examples, shown, False) for examples in (joins, affricates, sites))
+    joins, affricates, hidden = (_with_only_cues(examples, shown, False) for examples in (joins, affricates, sites))
     cues, network = sites.inputs["cues"].astype(float), sites.inputs["odds"].astype(float)
     before_vowel = expit((network + _linear_probe(joins, hidden) + _transformer_probe(joins, hidden)) / 3)
     # The acoustic model has learnt to hear "d y" in a merged "had your", so its no is no evidence.
@@ -67,7 +67,7 @@ def liaison_labels(joins: Examples, affricates: Examples, sites: Examples, kinds
     return np.select(choices, [before_vowel, merged * (gaps == 0)], expit(1.5 * network) * unreleased)
 
 
-def _blinkered(examples: Examples, cues: list[str], roles: bool = True) -> Examples:
+def _with_only_cues(examples: Examples, cues: list[str], roles: bool = True) -> Examples:
     inputs = examples.inputs
     narrowed = {"cues": inputs["cues"] * np.isin(CUES, cues), "roles": inputs["roles"] * roles}
     return replace(examples, inputs=inputs | narrowed, entities=np.full(len(examples), ""))

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from legato.evaluation.grade_corpus import Listener
+from legato.corpus.raters.recordings import Progress, read_entries
+from legato.evaluation.grade_corpus import FeatureCache
 from legato.evaluation.tables import Lines
-from legato.raters.recordings import Progress, read_entries
 from legato.training.graders.labelled import hear_languages
-from legato.training.graders.own_model import FIRST_LANGUAGE, Plan, destination, train_first_language
+from legato.training.graders.own_model import FIRST_LANGUAGE, GraderPlan, destination, train_first_language
 from legato.training.graders.reports import training_lines
 
 LANGUAGES = ("arabic", "dutch", "french", "korean", "mandarin", "spanish")
@@ -29,8 +29,8 @@ LICENSE and NOTICE.
 
 
 def rebuild(corpora: Path, work: Path, out: Path, progress: Progress) -> Lines:
-    plan = Plan(destination(out, FIRST_LANGUAGE, LICENCE_FILE), Listener(work), FOLDS, progress)
+    plan = GraderPlan(destination(out, FIRST_LANGUAGE, LICENCE_FILE), FeatureCache(work), FOLDS, progress)
     entries = [entry for entry in read_entries(corpora / "accent-archive") if entry.columns["audio"]]
-    training = train_first_language(hear_languages(entries, "l1", LANGUAGES, plan.listener, progress), plan)
+    training = train_first_language(hear_languages(entries, "l1", LANGUAGES, plan.feature_cache, progress), plan)
     (out / LICENCE_FILE).write_text(LICENCE, "utf-8")
     return training_lines(training)

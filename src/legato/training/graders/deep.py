@@ -11,9 +11,9 @@ from torch.nn import functional
 from legato.scoring.deep_rhythm import Inputs, rhythm_inputs
 from legato.scoring.heard import Heard
 from legato.scoring.stretches import timing_stretches
-from legato.training.graders.descent import Rows, descend, squared_error
 from legato.training.graders.rhythm_network import Headed, padded
-from legato.training.graders.stacking import Problem
+from legato.training.graders.sgd import Rows, squared_error, train_by_sgd
+from legato.training.graders.stacking import Dataset
 
 PASSES = 12
 FEWEST_STEPS, MOST_STEPS = 100, 700
@@ -47,7 +47,7 @@ def train_deep(
     sizes = _sizes(items)
     batch = _batch_size(sizes)
     steps = min(max(PASSES * len(items) // batch, FEWEST_STEPS), MOST_STEPS)
-    descend(network, loss, sizes, steps=steps, batch=batch, rate=RATE, seed=seed)
+    train_by_sgd(network, loss, sizes, steps=steps, batch=batch, rate=RATE, seed=seed)
     return network
 
 
@@ -68,14 +68,14 @@ class Pieces:
         lengths = np.array([length for item in items for _, length in item], float)
         self._shares = lengths / np.bincount(self._owners, lengths)[self._owners]
 
-    def fit(self, build: Callable[[int], Headed], problem: Problem, rows: Rows) -> Headed:
+    def fit(self, build: Callable[[int], Headed], problem: Dataset, rows: Rows) -> Headed:
         """`build` makes a network with a number of outputs."""
         own = np.flatnonzero(np.isin(self._owners, rows))
         targets, weights = problem.targets[self._owners[own]], problem.weights[self._owners[own]] * self._shares[own]
         network = build(targets.shape[1])
         return train_deep(network, [self._inputs[piece] for piece in own], targets, weights, classes=problem.classes)
 
-    def unseen(self, build: Callable[[int], Headed], problem: Problem) -> NDArray:
+    def unseen(self, build: Callable[[int], Headed], problem: Dataset) -> NDArray:
         """Each item's answer from a network that never met its speaker."""
         answers = np.zeros(problem.targets.shape)
         for learn, answer in problem.splits():

@@ -17,10 +17,10 @@ from numpy.typing import NDArray
 from sklearn.svm import SVC, SVR
 from torch import Tensor, nn
 
+from legato.corpus.raters.recordings import Progress
 from legato.errors import InputError
-from legato.evaluation.bootstrap import Estimate, estimate_mean
-from legato.evaluation.grade_metrics import Closeness, Guesses, closeness, guesses
-from legato.raters.recordings import Progress
+from legato.evaluation.bootstrap import BootstrapEstimate, estimate_mean
+from legato.evaluation.grade_metrics import ClassificationAccuracy, GradeAccuracy, closeness, guesses
 from legato.rhythm.intervals import Pauses, Segment, timeline
 from legato.rhythm.measures import BASELINE, measure_rhythm
 from legato.rhythm.tuned_pvi import Tunings
@@ -29,13 +29,13 @@ from legato.scoring.features import Features
 from legato.scoring.heard import Heard
 from legato.scoring.summary import ISOCHRONY, rhythm_measures
 from legato.training.graders.deep import Pieces, rhythm_pieces
-from legato.training.graders.descent import Rows
 from legato.training.graders.distance_network import DistanceExtractor, distance_inputs
 from legato.training.graders.labelled import Labelled, languages_problem, marks_problem
 from legato.training.graders.pvi_tuning import tune_pvi
 from legato.training.graders.rhythm_network import Headed, RhythmExtractor, rhythm_network
 from legato.training.graders.ridge import Standardised, tensor
-from legato.training.graders.stacking import Problem
+from legato.training.graders.sgd import Rows
+from legato.training.graders.stacking import Dataset
 
 ALL_OF_SECTION_2 = (*BASELINE, *ISOCHRONY, "tuned_pvi_v", "tuned_pvi_c")
 BETWEEN_RECORDINGS = 0.01
@@ -55,20 +55,20 @@ class Setup:
 
 @dataclass(frozen=True)
 class GradeTables:
-    table_1: dict[str, Closeness]
-    table_4: dict[str, dict[str, Closeness]]
+    table_1: dict[str, GradeAccuracy]
+    table_4: dict[str, dict[str, GradeAccuracy]]
     """Empty without audio."""
 
 
 @dataclass(frozen=True)
 class Band:
     items: int
-    accuracy: dict[str, Estimate]
+    accuracy: dict[str, BootstrapEstimate]
 
 
 @dataclass(frozen=True)
 class LanguageTables:
-    table_2: dict[str, Guesses]
+    table_2: dict[str, ClassificationAccuracy]
     table_3: dict[str, Band]
     levels_are_predicted: bool
 
@@ -130,7 +130,7 @@ class _Systems:
     """Each system gives every tested item an answer from a model that never met its speaker."""
 
     items: Labelled
-    problem: Problem
+    problem: Dataset
     setup: Setup
 
     @property
@@ -249,7 +249,7 @@ def end_to_end(recordings: Sequence[Heard]) -> Heard:
     return Heard(tuple(timing), tuple(chain.from_iterable(heard.tables for heard in recordings)))
 
 
-def _with_split(problem: Problem, items: Labelled, setup: Setup) -> Problem:
+def _with_split(problem: Dataset, items: Labelled, setup: Setup) -> Dataset:
     if setup.splits is None:
         return problem
     tested = np.array([entry.columns["split"].casefold() == setup.splits[1].casefold() for entry in items.entries])

@@ -15,7 +15,7 @@ from torch import Tensor, nn
 
 from legato.scoring.grader import FUSION, MARKED
 from legato.training.export import export
-from legato.training.graders.lessons import Condition, Lesson
+from legato.training.graders.examples import Condition, GraderExample
 from legato.training.graders.ridge import Standardised, linear, tensor
 
 GROUPS = ("measures", "opinions", "states")
@@ -29,13 +29,13 @@ ROUNDS = 3
 
 
 @dataclass(frozen=True)
-class Settings:
+class FusionSettings:
     """Weights are relative to that of all the learners' recordings together."""
 
     penalties: tuple[float, float, float] = (0.1, 0.03, 1.0)
     """On the coefficients of each of `GROUPS`."""
     natives: float = 0.15
-    wobble: float = 0.15
+    degradation_penalty: float = 0.15
     """On the squared difference between a recording's score and its changed copy's."""
     drift: float = 10.0
     """On the square of the mean of those differences."""
@@ -55,7 +55,7 @@ class Fusion(nn.Module):
         return marks
 
 
-def fit_fusion(lessons: Sequence[Lesson], groups: Sequence[Tensor], settings: Settings) -> Fusion:
+def fit_fusion(lessons: Sequence[GraderExample], groups: Sequence[Tensor], settings: FusionSettings) -> Fusion:
     """`groups` have a row for each lesson. It is fitted on whole recordings, whose marks those are."""
     fusion = Fusion(groups)
     owners, takes = recordings_of(lessons)
@@ -71,7 +71,7 @@ def fit_fusion(lessons: Sequence[Lesson], groups: Sequence[Tensor], settings: Se
         changes = x[moved] - x[originals[moved]]
         drifts = np.array([changes[own].mean(axis=0) for own in (native[moved], ~native[moved]) if own.any()])
         steadiness[condition] = (
-            settings.wobble * changes.T @ changes / len(changes) + settings.drift * drifts.T @ drifts
+            settings.degradation_penalty * changes.T @ changes / len(changes) + settings.drift * drifts.T @ drifts
         )
     penalty = np.diag(np.append(np.repeat(settings.penalties, [group.shape[1] for group in groups]), 0))
     solutions = [
@@ -94,14 +94,14 @@ def _solved(x: NDArray, marks: NDArray, weights: NDArray, floors: NDArray, penal
     return solution
 
 
-def recordings_of(lessons: Sequence[Lesson]) -> tuple[NDArray[np.intp], list[Lesson]]:
+def recordings_of(lessons: Sequence[GraderExample]) -> tuple[NDArray[np.intp], list[GraderExample]]:
     """The number of each lesson's recording, in which a changed copy counts as another, and each one's first lesson."""
     numbers: dict[tuple[str, str], int] = {}
     owners = np.array([numbers.setdefault((each.recording, each.condition), len(numbers)) for each in lessons])
     return owners, [lessons[row] for row in np.unique(owners, return_index=True)[1]]
 
 
-def by_recording(values: NDArray, lessons: Sequence[Lesson], owners: NDArray[np.intp]) -> NDArray[np.float32]:
+def by_recording(values: NDArray, lessons: Sequence[GraderExample], owners: NDArray[np.intp]) -> NDArray[np.float32]:
     """Each stretch counts by its length, as in the grader. A recording's lessons follow each other."""
     sizes = np.array([len(lesson.table) for lesson in lessons])
     shares = (sizes / np.bincount(owners, sizes)[owners]).astype(np.float32)

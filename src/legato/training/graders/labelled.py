@@ -9,13 +9,13 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from legato.corpus.entry import Entry
+from legato.corpus.raters.recordings import LeftOut, Progress, go_through, read_entries, speaker_of, textgrids_of
 from legato.errors import InputError
-from legato.evaluation.grade_corpus import Listener
+from legato.evaluation.grade_corpus import FeatureCache
 from legato.evaluation.grade_marks import column_named, language_in
-from legato.raters.recordings import LeftOut, Progress, go_through, read_entries, speaker_of, textgrids_of
 from legato.scoring.heard import Heard
-from legato.training.graders.descent import speaker_folds
-from legato.training.graders.stacking import Problem
+from legato.training.graders.sgd import speaker_folds
+from legato.training.graders.stacking import Dataset
 
 FEWEST_SPEAKERS = 6
 FEWEST_OF_A_LANGUAGE = 3
@@ -35,21 +35,23 @@ class Labelled(Generic[T]):
         return [speaker_of(entry) for entry in self.entries]
 
 
-def entries_for(listener: Listener, corpus: Path, text: str | None, split: str | None) -> list[Entry]:
+def entries_for(feature_cache: FeatureCache, corpus: Path, text: str | None, split: str | None) -> list[Entry]:
     """TextGrids need neither a prompt nor audio."""
-    if not listener.textgrids:
+    if not feature_cache.textgrids:
         return read_entries(corpus, text, split)
     entries = read_entries(corpus, "", split)
     return [replace(e, problem=None) if not e.columns.get("audio") and textgrids_of(e) else e for e in entries]
 
 
 def hear_labelled(
-    entries: Sequence[Entry], label_of: Callable[[Entry], T], listener: Listener, progress: Progress
+    entries: Sequence[Entry], label_of: Callable[[Entry], T], feature_cache: FeatureCache, progress: Progress
 ) -> Labelled[T]:
     # The labels are checked first, so that a corpus that cannot do is refused before the slow part.
     named = go_through(entries, label_of)
     _check_speakers([entry for entry, _ in named.done])
-    found = go_through(progress([e for e, _ in named.done], "listening"), lambda e: (listener.hear(e), label_of(e)))
+    found = go_through(
+        progress([e for e, _ in named.done], "listening"), lambda e: (feature_cache.features(e), label_of(e))
+    )
     kept = [entry for entry, _ in found.done]
     _check_speakers(kept)
     heard, labels = zip(*(result for _, result in found.done), strict=True)
@@ -57,7 +59,7 @@ def hear_labelled(
 
 
 def hear_languages(
-    entries: Sequence[Entry], column: str, wanted: Sequence[str], listener: Listener, progress: Progress
+    entries: Sequence[Entry], column: str, wanted: Sequence[str], feature_cache: FeatureCache, progress: Progress
 ) -> Labelled[str]:
     """Of the `wanted` languages alone, if any are named. A language with too few speakers is left out."""
     column, chosen = column_named(entries, column), {language_in(name) for name in wanted}
@@ -74,21 +76,21 @@ def hear_languages(
         return language
 
     of_chosen = [entry for entry in entries if not chosen or language_in(entry.columns.get(column, "")) in chosen]
-    return hear_labelled(of_chosen, language_of, listener, progress)
+    return hear_labelled(of_chosen, language_of, feature_cache, progress)
 
 
-def marks_problem(marks: Sequence[float], speakers: Sequence[str], folds: int) -> Problem:
+def marks_problem(marks: Sequence[float], speakers: Sequence[str], folds: int) -> Dataset:
     if len(set(marks)) < 2:
         raise InputError("every recording has the same mark, so there is nothing to learn")
-    return Problem(np.array(marks, float)[:, None], speakers, speaker_folds(speakers, folds, marks))
+    return Dataset(np.array(marks, float)[:, None], speakers, speaker_folds(speakers, folds, marks))
 
 
-def languages_problem(labels: Sequence[str], speakers: Sequence[str], folds: int) -> tuple[Problem, list[str]]:
+def languages_problem(labels: Sequence[str], speakers: Sequence[str], folds: int) -> tuple[Dataset, list[str]]:
     """Also the languages, in the order of the targets' columns."""
     names, numbers = np.unique(np.asarray(labels), return_inverse=True)
     if len(names) < 2:
         raise InputError(f"only {names[0]} has recordings that can be used, and a choice needs two languages")
-    return Problem(np.eye(len(names))[numbers], speakers, speaker_folds(speakers, folds, numbers), True), names.tolist()
+    return Dataset(np.eye(len(names))[numbers], speakers, speaker_folds(speakers, folds, numbers), True), names.tolist()
 
 
 def _check_speakers(entries: Sequence[Entry]) -> None:

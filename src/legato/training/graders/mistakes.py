@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from legato.phones import CONSONANTS, VOWELS, is_vowel, unstressed
-from legato.text.words import Form, Prompt, Token, Word
+from legato.phonetics.phones import CONSONANTS, VOWELS, is_vowel, unstressed
+from legato.text.words import Form, Prompt, PromptWord, Token
 from legato.training.degradation import Random
 
 WORDS_CHANGED = (0.1, 0.7)
@@ -44,7 +44,7 @@ def with_mistakes(prompt: Prompt, rng: Random) -> tuple[Prompt, Mistakes]:
     return replace(prompt, words=tuple(words), blends=tuple(blends)), mistakes
 
 
-def _is_plain(word: Word) -> bool:
+def _is_plain(word: PromptWord) -> bool:
     reading = word.readings[0]
     return len(reading) == 1 and not reading[0].predicted and not word.has_weak_form and len(word.citation) > 1
 

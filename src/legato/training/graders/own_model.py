@@ -11,23 +11,23 @@ from numpy.typing import NDArray
 from torch import nn
 
 from legato.assessment import Scale
-from legato.evaluation.grade_corpus import Listener
-from legato.evaluation.grade_metrics import Closeness, Guesses, closeness, guesses
-from legato.raters.recordings import LeftOut, Progress
+from legato.corpus.raters.recordings import LeftOut, Progress
+from legato.evaluation.grade_corpus import FeatureCache
+from legato.evaluation.grade_metrics import ClassificationAccuracy, GradeAccuracy, closeness, guesses
 from legato.rhythm.tuned_pvi import Tunings
 from legato.runtime import DESCRIPTION, ENCODER, write_json
 from legato.scoring.deep_rhythm import WEIGHTS
 from legato.scoring.features import Features
 from legato.scoring.grader import FILES
 from legato.scoring.heard import Heard
-from legato.scoring.trained import FIRST_LANGUAGE, GRADER, HEAD, PACKAGED_COPY, Description, TrainedModel
+from legato.scoring.trained import FIRST_LANGUAGE, GRADER, HEAD, PACKAGED_COPY, TrainedDescription, TrainedModel
 from legato.training.export import export
 from legato.training.graders.calibration import calibrated
 from legato.training.graders.deep import rhythm_pieces
 from legato.training.graders.labelled import Labelled, languages_problem, marks_problem
 from legato.training.graders.pvi_tuning import tune_pvi
 from legato.training.graders.rhythm_network import Headed, export_rhythm, rhythm_network
-from legato.training.graders.stacking import Blend, Member, Problem, blend_unseen, fit_linear
+from legato.training.graders.stacking import Dataset, Member, StackedModel, blend_unseen, fit_linear
 from legato.training.model_folder import Destination
 
 AUDIO_GROUPS = {
@@ -38,9 +38,9 @@ ALL = "all"
 
 
 @dataclass(frozen=True)
-class Plan:
+class GraderPlan:
     out: Destination
-    listener: Listener
+    feature_cache: FeatureCache
     folds: int
     progress: Progress
 
@@ -54,8 +54,8 @@ class Training:
     speakers: int
     left_out: list[LeftOut]
     scale: Scale | None = None
-    grades: dict[str, Closeness] | None = None
-    languages: dict[str, Guesses] | None = None
+    grades: dict[str, GradeAccuracy] | None = None
+    languages: dict[str, ClassificationAccuracy] | None = None
 
 
 def destination(folder: Path, task: str, *other_files: str) -> Destination:
@@ -63,21 +63,21 @@ def destination(folder: Path, task: str, *other_files: str) -> Destination:
     return Destination(folder, task, {DESCRIPTION, HEAD, WEIGHTS, ENCODER, *copies, *other_files})
 
 
-def train_grader(corpus: Labelled[float], name: str, scale: Scale, plan: Plan) -> Training:
+def train_grader(corpus: Labelled[float], name: str, scale: Scale, plan: GraderPlan) -> Training:
     problem = marks_problem(corpus.labels, corpus.speakers, plan.folds)
     stack = _Stack(corpus.heard, problem, GRADER, plan)
     grades = {group: unseen[:, 0].clip(scale.lowest, scale.highest) for group, unseen in stack.unseen.items()}
     lengths = np.array([speaking_time(heard) for heard in corpus.heard])
     scale = calibrated(scale, grades[ALL] - corpus.labels, corpus.speakers, lengths)
-    stack.save(Description(task="grader", name=name, scale=scale, tunings=stack.tunings))
+    stack.save(TrainedDescription(task="grader", name=name, scale=scale, tunings=stack.tunings))
     figures = {group: closeness(corpus.labels, values, corpus.speakers) for group, values in grades.items()}
     return replace(_training(corpus, plan), scale=scale, grades=figures)
 
 
-def train_first_language(corpus: Labelled[str], plan: Plan) -> Training:
+def train_first_language(corpus: Labelled[str], plan: GraderPlan) -> Training:
     problem, languages = languages_problem(corpus.labels, corpus.speakers, plan.folds)
     stack = _Stack(corpus.heard, problem, FIRST_LANGUAGE, plan)
-    description = Description(
+    description = TrainedDescription(
         task="first-language",
         name=FIRST_LANGUAGE,
         languages=tuple(languages),
@@ -98,10 +98,10 @@ def speaking_time(heard: Heard) -> float:
 
 
 class _Stack:
-    def __init__(self, recordings: Sequence[Heard], problem: Problem, task: str, plan: Plan) -> None:
+    def __init__(self, recordings: Sequence[Heard], problem: Dataset, task: str, plan: GraderPlan) -> None:
         self.plan, self.recordings = plan, recordings
         self.tunings: Tunings = tune_pvi([heard.timing for heard in recordings], problem.targets)
-        self.packaged = None if plan.listener.textgrids else plan.listener.assessor.models
+        self.packaged = None if plan.feature_cache.textgrids else plan.feature_cache.assessor.models
         grader = self.packaged.grader if self.packaged else None
         members, self.examples = dict[str, Member](), dict[str, NDArray]()
         for group in plan.progress(
@@ -118,11 +118,11 @@ class _Stack:
                 )
                 members[group] = fit_linear(group, values, problem)
             self.examples[group] = values[:1].copy()
-        self.blend = Blend(members, problem)
+        self.blend = StackedModel(members, problem)
         self.unseen = {group: member.unseen for group, member in members.items()}
         self.unseen[ALL] = blend_unseen(list(self.unseen.values()), problem)
 
-    def save(self, description: Description) -> None:
+    def save(self, description: TrainedDescription) -> None:
         groups = {group: torch.from_numpy(self.examples[group]) for group in self.blend.weights}
         segments = [segment for heard in self.recordings for segment in heard.timing]
         description = replace(
@@ -144,5 +144,5 @@ class _Stack:
             TrainedModel(folder)
 
 
-def _training(corpus: Labelled, plan: Plan) -> Training:
+def _training(corpus: Labelled, plan: GraderPlan) -> Training:
     return Training(str(plan.out.folder), len(corpus.entries), len(set(corpus.speakers)), corpus.left_out)

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from legato.corpus.entry import Entry
+from legato.corpus.raters.recordings import LeftOut, speaker_of
 from legato.errors import InputError
-from legato.evaluation.grade_corpus import Listener
+from legato.evaluation.grade_corpus import FeatureCache
 from legato.evaluation.grade_marks import mark_column
-from legato.raters.recordings import LeftOut, speaker_of
 from legato.rhythm.tuned_pvi import Tunings
 from legato.scoring.features import Features
 from legato.scoring.grader import MARKED, Grader
@@ -39,7 +39,7 @@ class PaperTables:
     left_out: list[LeftOut]
 
 
-def paper_tables(entries: Sequence[Entry], columns: Columns, listener: Listener, setup: Setup) -> PaperTables:
+def paper_tables(entries: Sequence[Entry], columns: Columns, feature_cache: FeatureCache, setup: Setup) -> PaperTables:
     mark, l1 = columns.mark or _usual(entries, USUAL_MARKS), columns.l1 or _usual(entries, USUAL_L1)
     if not mark and not l1:
         raise InputError(
@@ -49,10 +49,10 @@ def paper_tables(entries: Sequence[Entry], columns: Columns, listener: Listener,
     grades, languages, left_out = None, None, list[LeftOut]()
     if mark:
         column = mark_column(entries, mark, columns.levels)
-        marked = hear_labelled(entries, column.of, listener, setup.progress)
+        marked = hear_labelled(entries, column.of, feature_cache, setup.progress)
         grades, left_out = grade_tables(marked, setup), marked.left_out
     if l1:
-        spoken = hear_languages(entries, l1, columns.languages, listener, setup.progress)
+        spoken = hear_languages(entries, l1, columns.languages, feature_cache, setup.progress)
         if mark:
             marks = {id(entry): value for entry, value in zip(marked.entries, marked.labels, strict=True)}
             levels = [marks.get(id(entry), math.nan) for entry in spoken.entries]

@@ -15,8 +15,8 @@ from legato.scoring.cues import VOICE
 from legato.scoring.grader import MARKED, PRONUNCIATION, TOP, pronunciation_inputs
 from legato.scoring.phones import COLUMN, CUES, Phones
 from legato.training.export import export
-from legato.training.graders.descent import Rows, descend, squared_error
-from legato.training.graders.lessons import Lesson
+from legato.training.graders.examples import GraderExample
+from legato.training.graders.sgd import Rows, squared_error, train_by_sgd
 
 WIDTH, STATE_WIDTH = 64, 32
 STATE_DROPOUT, DROPOUT = 0.3, 0.1
@@ -95,7 +95,7 @@ class PronunciationNetwork(nn.Module):
         return functional.dropout(values, share, self.training)
 
 
-def train_pronunciation(lessons: Sequence[Lesson], seed: int, steps: int = STEPS) -> PronunciationNetwork:
+def train_pronunciation(lessons: Sequence[GraderExample], seed: int, steps: int = STEPS) -> PronunciationNetwork:
     """Native readers teach phones and words only. Given their sentences' marks, it would learn their corpus's sound."""
     torch.manual_seed(seed)
     network = PronunciationNetwork([lesson.table for lesson in lessons[:: len(lessons) // 500 + 1]])
@@ -114,7 +114,7 @@ def train_pronunciation(lessons: Sequence[Lesson], seed: int, steps: int = STEPS
             + SENTENCE_WEIGHT * squared_error(sentences, marks["sentence"].reshape(len(rows), -1), (~native).float())
         ) / SPREAD**2 + STRESS_WEIGHT * _stress_loss(prominence, stressable, batch, marks["stress"])
 
-    descend(network, loss, np.ones(len(lessons)), steps=steps, batch=BATCH, rate=RATE, seed=seed)
+    train_by_sgd(network, loss, np.ones(len(lessons)), steps=steps, batch=BATCH, rate=RATE, seed=seed)
     return network
 
 

@@ -18,14 +18,13 @@ from legato.evaluation.grade_metrics import pearson
 from legato.rhythm.tuned_pvi import TUNINGS
 from legato.runtime import DESCRIPTION, write_json
 from legato.scoring.deep_rhythm import rhythm_inputs
-from legato.scoring.grader import MARKED, TOP, Description, after_slips, levelled, opinions_of
+from legato.scoring.grader import MARKED, TOP, GraderDescription, after_slips, levelled, network_outputs
 from legato.scoring.stress import rightly_stressed, syllables_of
 from legato.scoring.summary import hesitancy, mean_states, summarise
 from legato.training.graders.calibration import calibrated
 from legato.training.graders.deep import answers_of, train_deep
-from legato.training.graders.descent import Rows, speaker_folds
-from legato.training.graders.fusion import Settings, by_recording, export_fusion, fit_fusion, recordings_of
-from legato.training.graders.lessons import NATIVE_MARK, Lesson
+from legato.training.graders.examples import NATIVE_MARK, GraderExample
+from legato.training.graders.fusion import FusionSettings, by_recording, export_fusion, fit_fusion, recordings_of
 from legato.training.graders.pronunciation_network import (
     Answer,
     export_pronunciation,
@@ -35,6 +34,7 @@ from legato.training.graders.pronunciation_network import (
 from legato.training.graders.pvi_tuning import tune_pvi
 from legato.training.graders.rhythm_network import export_rhythm, rhythm_network
 from legato.training.graders.ridge import tensor
+from legato.training.graders.sgd import Rows, speaker_folds
 
 FOLDS = 4
 NATIVE_RHYTHM_WEIGHT = 0.15
@@ -44,7 +44,7 @@ NATIVES_MISSTRESSED = 0.005
 log = logging.getLogger(__name__)
 
 
-def train_grader(lessons: Sequence[Lesson], out: Path) -> None:
+def train_grader(lessons: Sequence[GraderExample], out: Path) -> None:
     marks = np.array([lesson.sentence for lesson in lessons])
     totals = np.nan_to_num(marks[:, MARKED.index("total")], nan=NATIVE_MARK)
     folds = speaker_folds([lesson.speaker for lesson in lessons], FOLDS, totals)
@@ -54,17 +54,19 @@ def train_grader(lessons: Sequence[Lesson], out: Path) -> None:
     rhythms = _rhythm(lessons, marks, folds, out)
     groups = [
         tensor([summarise(lesson.table, tunings) for lesson in lessons]),
-        tensor([opinions_of(*answer[:3], rhythm) for answer, rhythm in zip(answers, rhythms, strict=True)]),
+        tensor([network_outputs(*answer[:3], rhythm) for answer, rhythm in zip(answers, rhythms, strict=True)]),
         tensor([mean_states(lesson.table) for lesson in lessons]),
     ]
-    export_fusion(fit_fusion(lessons, groups, Settings()), groups, out)
-    scales = _scales(lessons, unseen_scores(lessons, groups, folds, Settings()))
-    write_json(out / DESCRIPTION, Description(scales=scales, misplaced_below=_stress_threshold(lessons, answers)))
+    export_fusion(fit_fusion(lessons, groups, FusionSettings()), groups, out)
+    scales = _scales(lessons, unseen_scores(lessons, groups, folds, FusionSettings()))
+    write_json(out / DESCRIPTION, GraderDescription(scales=scales, misplaced_below=_stress_threshold(lessons, answers)))
     write_json(out / TUNINGS, tunings)
 
 
 @torch.no_grad()
-def unseen_scores(lessons: Sequence[Lesson], groups: Sequence[Tensor], folds: Rows, settings: Settings) -> NDArray:
+def unseen_scores(
+    lessons: Sequence[GraderExample], groups: Sequence[Tensor], folds: Rows, settings: FusionSettings
+) -> NDArray:
     """Each recording's scores, from a fusion that never met its speaker."""
     fused = np.zeros((len(lessons), len(MARKED)), np.float32)
     for fold in np.unique(folds):
@@ -78,7 +80,7 @@ def unseen_scores(lessons: Sequence[Lesson], groups: Sequence[Tensor], folds: Ro
     return scores
 
 
-def _pronunciation(lessons: Sequence[Lesson], folds: Rows, out: Path) -> list[Answer]:
+def _pronunciation(lessons: Sequence[GraderExample], folds: Rows, out: Path) -> list[Answer]:
     """The networks of the folds are also the committee that is shipped."""
     networks, answers = [], dict[int, Answer]()
     for fold in range(FOLDS):
@@ -94,7 +96,7 @@ def _pronunciation(lessons: Sequence[Lesson], folds: Rows, out: Path) -> list[An
     return [answers[row] for row in range(len(lessons))]
 
 
-def _rhythm(lessons: Sequence[Lesson], marks: NDArray, folds: Rows, out: Path) -> NDArray:
+def _rhythm(lessons: Sequence[GraderExample], marks: NDArray, folds: Rows, out: Path) -> NDArray:
     """One network is shipped, since its embedding is part of the result. It learns from every fold."""
     inputs = [rhythm_inputs(lesson.table.spoken) for lesson in lessons]
     weights = np.array([NATIVE_RHYTHM_WEIGHT if lesson.native else 1.0 for lesson in lessons])
@@ -111,7 +113,7 @@ def _rhythm(lessons: Sequence[Lesson], marks: NDArray, folds: Rows, out: Path) -
     return answers
 
 
-def _scales(lessons: Sequence[Lesson], scores: NDArray) -> dict[str, Scale]:
+def _scales(lessons: Sequence[GraderExample], scores: NDArray) -> dict[str, Scale]:
     owners, takes = recordings_of(lessons)
     times = [sum(segment.duration for segment in lesson.table.spoken if segment.phone) for lesson in lessons]
     rows = [row for row, take in enumerate(takes) if _is_as_marked(take)]
@@ -125,7 +127,7 @@ def _scales(lessons: Sequence[Lesson], scores: NDArray) -> dict[str, Scale]:
     return scales
 
 
-def _stress_threshold(lessons: Sequence[Lesson], answers: Sequence[Answer]) -> float:
+def _stress_threshold(lessons: Sequence[GraderExample], answers: Sequence[Answer]) -> float:
     probabilities = [
         rightly_stressed(lesson.table, rows, answer.prominence)
         for lesson, answer in zip(lessons, answers, strict=True)
@@ -135,5 +137,5 @@ def _stress_threshold(lessons: Sequence[Lesson], answers: Sequence[Answer]) -> f
     return round(float(np.quantile(probabilities, NATIVES_MISSTRESSED)), 4)
 
 
-def _is_as_marked(lesson: Lesson) -> bool:
+def _is_as_marked(lesson: GraderExample) -> bool:
     return not lesson.native and lesson.condition == "clean"

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from legato.assessor import Assessor
 from legato.audio import Recording, Samples
 from legato.corpus.entry import Entry
+from legato.corpus.raters.recordings import LeftOut, Progress, go_through, recording_of, speaker_of
 from legato.errors import InputError
-from legato.evaluation.bootstrap import Estimate, estimate_mean
+from legato.evaluation.bootstrap import BootstrapEstimate, estimate_mean
 from legato.evaluation.tables import INTERVALS, Lines, figure, recording_lines, table
-from legato.raters.recordings import LeftOut, Progress, go_through, recording_of, speaker_of
 from legato.scoring.grader import MARKED
 from legato.training.graders.conditions import TRIALS
 
@@ -21,9 +21,9 @@ from legato.training.graders.conditions import TRIALS
 @dataclass(frozen=True)
 class Movement:
     scored: int
-    mean: dict[str, Estimate]
+    mean: dict[str, BootstrapEstimate]
     """The changed recording's score less the original's."""
-    total_absolute: Estimate
+    total_absolute: BootstrapEstimate
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 from torch import Tensor, nn
 
-from legato.training.graders.descent import Rows
 from legato.training.graders.ridge import Standardised, StandardisedProfile, ridge, tensor
+from legato.training.graders.sgd import Rows
 
 PENALTIES = (1e-5, 1e-4, 3e-4, 1e-3, 3e-3, 1e-2, 3e-2, 0.1, 1.0)
 MOST_WIDE_ROWS = 2000
@@ -22,7 +22,7 @@ BLEND_PENALTY = 0.3
 
 
 @dataclass(frozen=True)
-class Problem:
+class Dataset:
     """`targets` has a row for each item: its mark or, with `classes`, a 1 in the column of its class."""
 
     targets: NDArray
@@ -50,7 +50,7 @@ class Member:
     unseen: NDArray
 
 
-def fit_linear(group: str, values: NDArray, problem: Problem) -> Member:
+def fit_linear(group: str, values: NDArray, problem: Dataset) -> Member:
     inputs, targets, weights = torch.from_numpy(values), tensor(problem.targets), tensor(problem.weights)
     order = np.random.default_rng(0).permutation(len(values))
     usable = order[:MOST_WIDE_ROWS] if values[0].size > MOST_WIDE_ROWS else order
@@ -66,10 +66,10 @@ def fit_linear(group: str, values: NDArray, problem: Problem) -> Member:
     return Member(nn.Sequential(scaling, layer), unseen[best].numpy())
 
 
-class Blend(nn.Module):
+class StackedModel(nn.Module):
     """Its inputs are the members' groups, in order. A member that earned no weight is left out."""
 
-    def __init__(self, members: Mapping[str, Member], problem: Problem) -> None:
+    def __init__(self, members: Mapping[str, Member], problem: Dataset) -> None:
         super().__init__()
         answers = np.array([member.unseen for member in members.values()], np.float64)
         weights, bias = _blended(answers, problem, np.arange(len(problem.folds)))
@@ -82,7 +82,7 @@ class Blend(nn.Module):
         return sum((weight * member(values) for weight, member, values in answers), self.bias)
 
 
-def blend_unseen(unseen: Sequence[NDArray], problem: Problem) -> NDArray:
+def blend_unseen(unseen: Sequence[NDArray], problem: Dataset) -> NDArray:
     """Each fold's answers, blended with weights that were fitted on the other folds."""
     answers, blended = np.array(unseen, np.float64), np.zeros(problem.targets.shape)
     for learn, answer in problem.splits():
@@ -91,7 +91,7 @@ def blend_unseen(unseen: Sequence[NDArray], problem: Problem) -> NDArray:
     return blended
 
 
-def _blended(answers: NDArray, problem: Problem, rows: Rows) -> tuple[NDArray, NDArray]:
+def _blended(answers: NDArray, problem: Dataset, rows: Rows) -> tuple[NDArray, NDArray]:
     """A weight of 0 or more for each member, and a bias: by least squares, or for classes by cross-entropy."""
     targets, share = problem.targets[rows], problem.weights[rows, None]
     centres, spread = answers[:, rows].mean(axis=1), 1.0 if problem.classes else targets.std() + 1e-9

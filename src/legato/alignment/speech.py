@@ -1,0 +1,79 @@
+"""A recording aligned with its prompt: what every measurement and verdict starts from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from legato.acoustics.frames import Frames
+from legato.acoustics.model import AcousticModel
+from legato.acoustics.sounds import ANY_SPEECH, GLOTTAL, SILENCE
+from legato.acoustics.spectra import FRAME, Matrix
+from legato.alignment.aligner import Alignment
+from legato.alignment.emissions import emissions
+from legato.alignment.search import all_paths
+from legato.audio import Samples
+from legato.phonetics.phones import Seconds, is_vowel
+from legato.rhythm.intervals import Kind, Segment
+from legato.text.words import Prompt
+
+Sounds = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class AlignedSpeech:
+    prompt: Prompt
+    samples: Samples
+    frames: Frames
+    scores: Matrix
+    """The search's scores for `frames`."""
+    alignment: Alignment
+
+    def encoded_by(self, model: AcousticModel) -> "AlignedSpeech":
+        """The same alignment, with another acoustic model's frames."""
+        frames = model.encode(self.samples)
+        return replace(self, frames=frames, scores=emissions(frames.probabilities))
+
+    def likelihood(self, start: int, end: int, ways: Sequence[Sounds]) -> float:
+        """The log probability of these frames, averaged over some ways in which they may have been said."""
+        scores = self.scores[start:end]
+        totals = [all_paths(scores, np.array(sounds, np.int32)) for sounds in ways]
+        return float(np.logaddexp.reduce(totals) - np.log(len(ways)))
+
+    @cached_property
+    def phones(self) -> list[tuple[int, str, Seconds, Seconds]]:
+        """(word, phone, start, end). A glottal onset is the start of its vowel, as phoneticians' word tiers have it."""
+        segments = self.alignment.segments
+        return [
+            (
+                segment.word,
+                segment.phone,
+                seconds(segments[i - 1].start if i and segments[i - 1].sound == GLOTTAL else segment.start),
+                seconds(segment.end),
+            )
+            for i, segment in enumerate(segments)
+            if segment.phone
+        ]
+
+    @cached_property
+    def timeline(self) -> list[Segment]:
+        """For the measures of rhythm. Pauses are the gaps."""
+        kinds: dict[bool, Kind] = {True: "vowel", False: "consonant"}
+        return [Segment(kinds[is_vowel(phone)], start, end) for _, phone, start, end in self.phones] + [
+            Segment("unknown", seconds(segment.start), seconds(segment.end))
+            for segment in self.alignment.segments
+            if segment.sound == ANY_SPEECH
+        ]
+
+    def follows_on(self, word: int) -> bool:
+        """Whether this word and the next were both said, with nothing but a pause between them."""
+        places = self.alignment.places
+        if word not in places or word + 1 not in places:
+            return False
+        between = self.alignment.segments[places[word].stop : places[word + 1].start]
+        return all(segment.sound == SILENCE for segment in between)
+
+
+def seconds(frame: int) -> Seconds:
+    return round(frame * FRAME, 2)

@@ -1,0 +1,54 @@
+"""The result's list of words: those of the prompt, said or skipped, and those that the speaker added."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from legato.acoustics.sounds import ANY_SPEECH
+from legato.alignment.additions import name_additions
+from legato.alignment.network import NO_WORD
+from legato.alignment.speech import AlignedSpeech, seconds
+from legato.assessment import Liaison, Phone, Reduction, Word
+from legato.phonetics.phones import is_vowel
+from legato.text.words import PromptWord
+
+
+def list_words(
+    speech: AlignedSpeech, reductions: dict[int, Reduction], liaisons: dict[int, Liaison]
+) -> tuple[tuple[Word, ...], list[int]]:
+    """The words, and the position among them of each word of the prompt."""
+    phones = defaultdict(list)
+    for index, phone, start, end in speech.phones:
+        phones[index].append(Phone(phone, start, end))
+    unscripted = defaultdict(list)
+    latest = NO_WORD
+    for segment in speech.alignment.segments:
+        latest = max(latest, segment.word)
+        if segment.sound == ANY_SPEECH:
+            unscripted[latest].append(segment)
+
+    def added_after(index: int) -> list[Word]:
+        found = name_additions(speech.scores, speech.prompt, unscripted[index], index + 1)
+        return [Word(one.text, "added", seconds(one.start), seconds(one.end), slip=one.slip) for one in found]
+
+    words, positions = added_after(NO_WORD), []
+    for index, typed in enumerate(speech.prompt.words):
+        positions.append(len(words))
+        if said := _as_judged(phones[index], typed, reductions.get(index)):
+            judged = reductions.get(index), liaisons.get(index)
+            words.append(Word(typed.text, "said", said[0].start, said[-1].end, None, said, *judged))
+        else:
+            words.append(Word(typed.text, "skipped", None, None))
+        words += added_after(index)
+    return tuple(words), positions
+
+
+def _as_judged(phones: list[Phone], typed: PromptWord, reduction: Reduction | None) -> tuple[Phone, ...]:
+    """The detector tells a weak vowel from a full one better than the search does, so a sure verdict names it."""
+    if reduction is None or reduction.verdict == "unsure":
+        return tuple(phones)
+    forms = [form.phones for form in typed.readings[0][0].forms if form.weak == (reduction.verdict == "reduced")]
+    consonants = [None if is_vowel(phone.phone) else phone.phone for phone in phones]
+    alike = [form for form in forms if [None if is_vowel(phone) else phone for phone in form] == consonants]
+    if not alike or tuple(phone.phone for phone in phones) in alike:
+        return tuple(phones)
+    return tuple(replace(phone, phone=name) for phone, name in zip(phones, alike[0], strict=True))

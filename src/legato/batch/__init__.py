@@ -1,0 +1,1 @@
+"""Assessing many recordings into a folder of results, on one core, several or a cluster."""

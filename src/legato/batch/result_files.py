@@ -1,0 +1,127 @@
+"""Where a batch's results go, and what they may not replace."""
+
+import os
+import re
+import sqlite3
+import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from legato.corpus.scratch import DiskMap
+from legato.errors import InputError
+from legato.files import same_file_key
+from legato.reports.pages import is_legato_page
+
+CLASS_PAGE = "index.html"
+STAMPS = ".legato"
+LOCK = Path(STAMPS, "lock")
+
+_PARTIAL = re.compile(r"\.legato-[0-9a-f]+\.part")
+"""What `whole_file` leaves behind when its process is killed."""
+
+_UNSAFE = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|%]|^\.|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)).', re.IGNORECASE)
+"""What would leave the folder, hide the file or name a device, on any system that the folder may be copied to."""
+
+
+@dataclass(frozen=True)
+class ResultFiles:
+    json: Path
+    textgrid: Path
+    page: Path
+    stamp: Path
+
+    @classmethod
+    def of(cls, entry_id: str, folder: Path) -> "ResultFiles":
+        stem = file_stem(entry_id)
+        names = f"{stem}.json", f"{stem}.TextGrid", page_name(entry_id), f"{STAMPS}/{stem}.stamp"
+        return cls(*(folder / name for name in names))
+
+
+def file_stem(entry_id: str) -> str:
+    """The id, with what is unsafe in a file's name escaped as in a URL, so that two ids never share a name.
+
+    >>> file_stem("../anna/01")
+    '%2E.%2Fanna%2F01'
+    """
+    return _UNSAFE.sub(lambda match: f"%{ord(match[0]):02X}", entry_id)
+
+
+def page_name(entry_id: str) -> str:
+    """
+    >>> page_name("anna"), page_name("index")
+    ('anna.html', '%69ndex.html')
+    """
+    name = f"{file_stem(entry_id)}.html"
+    return f"%{ord(name[0]):02X}{name[1:]}" if name.casefold() == CLASS_PAGE else name
+
+
+def foreign(path: Path) -> InputError:
+    return InputError(f"{path}: this file is not an earlier result, so it is kept; choose another --out")
+
+
+class ResultFolder:
+    """Gives each id its files, once."""
+
+    def __init__(self, path: Path) -> None:
+        if path.exists() and not path.is_dir():
+            raise InputError(f"{path}: this is a file, and the results need a folder")
+        self.path = path
+        self._inputs, self._claimed = DiskMap(), DiskMap()
+
+    def protect(self, an_input: Path) -> None:
+        if key := same_file_key(an_input):
+            self._inputs.add(str(key))
+
+    def claim(self, entry_id: str) -> None:
+        # On macOS and Windows, names that differ only in case or in how an accent is encoded are one file.
+        if not self._claimed.add(unicodedata.normalize("NFC", entry_id).casefold()):
+            raise InputError(f"the id {entry_id!r} is taken by an earlier recording; give each its own `id`")
+        files = ResultFiles.of(entry_id, self.path)
+        for path in (files.json, files.textgrid, files.page):
+            self._refuse_input(path)
+
+    def claim_page(self, name: str) -> Path:
+        path = self.path / name
+        self._refuse_input(path)
+        if path.exists() and not is_legato_page(path):
+            raise foreign(path)
+        return path
+
+    def claim_table(self, name: str, first_columns: Sequence[str]) -> Path:
+        """Its first columns tell an earlier table from a user's file of that name, however a spreadsheet saved it."""
+        path = self.path / name
+        self._refuse_input(path)
+        if path.exists():
+            with path.open(encoding="utf-8-sig", errors="replace") as file:
+                header = re.findall(r"\w+", file.readline())
+            if path.stat().st_size and header[: len(first_columns)] != list(first_columns):
+                raise foreign(path)
+        return path
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Makes the folder, and keeps other batches out of it. The system frees the lock of one that is killed."""
+        (self.path / STAMPS).mkdir(parents=True, exist_ok=True)
+        (self.path / LOCK).touch()
+        with closing(sqlite3.connect(self.path / LOCK, timeout=0)) as lock:
+            try:
+                lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+            except sqlite3.Error as error:
+                raise InputError(f"{self.path}: another batch seems to be writing to this folder ({error})") from error
+            try:
+                yield
+            finally:
+                self._sweep()
+
+    def _sweep(self) -> None:
+        for folder in (self.path, self.path / STAMPS):
+            with os.scandir(folder) as files:
+                for file in files:
+                    if _PARTIAL.fullmatch(file.name):
+                        Path(file).unlink(missing_ok=True)
+
+    def _refuse_input(self, path: Path) -> None:
+        if (key := same_file_key(path)) and str(key) in self._inputs:
+            raise InputError(f"{path}: this file is an input, so it is kept; choose another --out")

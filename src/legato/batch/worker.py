@@ -1,0 +1,159 @@
+"""Entries of a batch, from their audio to their files. Each process loads its models once, when it first needs them."""
+
+import stat
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING
+
+from legato.assessment import Assessment
+from legato.batch.result_files import LOCK, ResultFiles
+from legato.batch.settings import BatchSettings, digest, file_digest
+from legato.batch.stored import StoredResult
+from legato.batch.summary import failure_row, result_row
+from legato.batch.words import word_lines
+from legato.corpus.entry import Entry
+from legato.errors import InputError
+from legato.files import describe
+from legato.reports.table import Row
+
+if TYPE_CHECKING:
+    from legato.assessor import Assessor
+    from legato.audio import Recording
+
+
+@dataclass(frozen=True)
+class Job:
+    number: int
+    """The entry's place in the corpus."""
+    entry: Entry
+    audio: Path
+    """This and `alignment` are absolute."""
+    alignment: Path | None
+
+
+@dataclass(frozen=True)
+class JobOutcome:
+    number: int
+    row: Row
+    """Of the summary."""
+    words: str = ""
+    """Lines of the table by word."""
+    kept: bool = False
+    """An earlier run had done the work."""
+
+
+class CannotWork(InputError):
+    """What would fail every entry alike, such as a model that cannot be loaded, ends the run."""
+
+
+@dataclass(frozen=True)
+class Work:
+    """What a worker is told with each parcel of tasks."""
+
+    out: Path
+    settings: BatchSettings
+    fingerprint: str
+    recogniser_fingerprint: str
+    pages: bool
+
+    def __call__(self, tasks: Sequence[Job]) -> list[JobOutcome]:
+        if not (self.out / LOCK).exists():
+            raise CannotWork(f"{self.out}: a worker cannot see this folder; every machine needs it at this path")
+        sound = _LatestAudio()
+        return [self._perform(task, sound) for task in tasks]
+
+    def _perform(self, task: Job, sound: "_LatestAudio") -> JobOutcome:
+        entry = task.entry
+        if entry.problem:
+            return JobOutcome(task.number, failure_row(entry, entry.problem))
+        try:
+            stored, inputs = StoredResult(ResultFiles.of(entry.id, self.out)), self._inputs(task, sound)
+            earlier = assessment = stored.finished(inputs)
+            if assessment is None:
+                stored.check_replaceable()
+                assessment = self._assess(task, sound.recording(task))
+                stored.replace(assessment, inputs)
+            title = " · ".join(dict.fromkeys(filter(None, (entry.speaker, entry.id))))
+            if self.pages and not stored.has_page(title):
+                from legato.reports.pages.recording import recording_page
+
+                page = recording_page(assessment, sound.recording(task), title=title, pauses=self.settings.pauses)
+                stored.add_page(page, title)
+            return JobOutcome(task.number, result_row(entry, assessment), word_lines(entry, assessment), bool(earlier))
+        except CannotWork:
+            raise
+        except Exception as error:
+            return JobOutcome(task.number, failure_row(entry, describe(error)))
+
+    def _inputs(self, task: Job, sound: "_LatestAudio") -> str:
+        words = ("read", task.entry.text) if task.entry.text else ("recognised", self.recogniser_fingerprint)
+        boundaries = task.alignment and _regular_file_digest(task.alignment)
+        return digest(
+            ascii((self.fingerprint, sound.digest(task.audio), task.entry.segment, words, boundaries)).encode()
+        )
+
+    def _assess(self, task: Job, recording: "Recording") -> Assessment:
+        try:
+            with _LOADING:
+                assessor = _assessor(self.settings, self.fingerprint, self.recogniser_fingerprint)
+            if not task.entry.text:
+                assessor.recogniser.load()
+        except (InputError, OSError) as error:
+            raise CannotWork(describe(error)) from error
+        try:
+            return assessor.assess(recording, task.entry.text or None, alignment=task.alignment)
+        except InputError as error:
+            raise InputError(f"{task.audio}: {error}") from error
+
+
+class _LatestAudio:
+    """Keeps the latest file, which the next task may be another segment of."""
+
+    def __init__(self) -> None:
+        self.digest = lru_cache(maxsize=1)(_regular_file_digest)
+        self._decoded: dict[Path, Recording] = {}
+
+    def recording(self, task: Job) -> "Recording":
+        from legato.audio import read_audio
+
+        if task.audio not in self._decoded:
+            self._decoded.clear()
+            self._decoded[task.audio] = read_audio(task.audio)
+        whole, segment = self._decoded[task.audio], task.entry.segment
+        if segment is None:
+            return whole
+        excerpt = whole.excerpt(*segment)
+        if not excerpt.duration:
+            raise InputError(f"{task.audio}: it ends at {whole.duration:g} s, before the segment at {segment[0]:g} s")
+        return excerpt
+
+
+def _regular_file_digest(path: Path) -> str:
+    """Reading a pipe or a device might never end."""
+    if not stat.S_ISREG(path.stat().st_mode):
+        raise InputError(f"{path}: this is not a file")
+    return file_digest(path)
+
+
+_LOADING = Lock()
+"""A Dask worker may have several threads."""
+
+
+@lru_cache(maxsize=1)
+def _assessor(settings: BatchSettings, fingerprint: str, _recogniser_fingerprint: str) -> "Assessor":
+    """The fingerprints make a Dask worker, which outlives a run, load again a model that has been retrained."""
+    from legato.assessor import Assessor
+
+    if settings.fingerprint() != fingerprint:
+        raise InputError("a worker has another release of Legato, or other models, than the command that was started")
+    return Assessor(
+        settings.models,
+        settings.l1_model,
+        pauses=settings.pauses,
+        recogniser=settings.recogniser,
+        threads=1,
+        device=settings.device,
+    )

@@ -1,0 +1,100 @@
+"""Users' text files in, and files out that are written whole or not at all."""
+
+import io
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO, TextIO
+
+from legato.errors import InputError
+
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+"""What editors, spreadsheets and Praat save English in. One line is too little to choose among more."""
+
+SAMPLE_BYTES = 1 << 18
+
+
+def read_text(path: Path) -> str:
+    """The file's text, with Unix line ends."""
+    with open_text(path) as file:
+        return file.read()
+
+
+@contextmanager
+def open_text(path: Path) -> Iterator[TextIO]:
+    """The same, to be read line by line, and again after `seek(0)`."""
+    try:
+        opened = path.open("rb")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    with opened:
+        file = opened if opened.seekable() else io.BytesIO(opened.read())
+        encoding = _encoding(_telling_part(file))
+        if encoding is None:
+            raise InputError(f"{path}: this is not plain text; save it as UTF-8 text")
+        file.seek(0)
+        with io.TextIOWrapper(file, encoding, "replace") as text:
+            yield text
+
+
+def _encoding(sample: bytes) -> str | None:
+    if sample.isascii() and b"\0" not in sample:
+        return "ascii"  # Most prompts are, and importing chardet would be a tenth of a short recording's whole time.
+    import chardet
+
+    return chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=ENCODINGS)["encoding"]
+
+
+def _telling_part(file: BinaryIO) -> bytes:
+    """The first part that is more than ASCII, since a long manifest may have its first accent on its last line."""
+    blocks = iter(lambda: file.read(SAMPLE_BYTES) + file.readline(SAMPLE_BYTES), b"")
+    first = next(blocks, b"")
+    return next((block for block in blocks if not block.isascii()), first) if first.isascii() else first
+
+
+def write_whole(path: Path, text: str) -> None:
+    with whole_file(path) as file:
+        file.write(text)
+
+
+def write_whole_bytes(path: Path, content: bytes) -> None:
+    with whole_file(path) as file:
+        file.buffer.write(content)
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[TextIO]:
+    """A UTF-8 file that takes the place of `path` only once it is complete."""
+    partial = path.with_name(f".legato-{os.urandom(6).hex()}.part")
+    try:
+        with partial.open("x", encoding="utf-8", errors="replace", newline="") as file:
+            yield file
+        partial.replace(path)
+    except OSError as error:
+        if error.filename in (None, str(partial)):
+            raise OSError(error.errno, error.strerror, str(path)) from error
+        raise
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
+def same_file_key(path: Path) -> tuple[int, int] | None:
+    """Equal for all the names of one file, links included. None where there is no file."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_dev, status.st_ino
+
+
+def describe(error: Exception) -> str:
+    """One line on why something could not be read or written."""
+    if isinstance(error, OSError) and error.strerror:
+        message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    elif isinstance(error, InputError | OSError):
+        message = str(error)
+    else:
+        message = f"a fault in Legato ({type(error).__name__}: {error})"
+    return " ".join(message.splitlines())

@@ -1,0 +1,1 @@
+"""Phones, the label sets that other tools write them in, IPA and respelling."""
