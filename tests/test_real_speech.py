@@ -13,7 +13,7 @@ from legato.audio import SAMPLE_RATE, Recording, read_audio
 from legato.cli import app
 from legato.cli.assess import EXAMPLE
 from legato.corpus.manifest import read_corpus
-from legato.training import degradation
+from legato.evaluation import degradation
 
 TEXT = "We can meet at the station and pick up a cup of coffee for the train."
 TIMES = np.arange(4 * SAMPLE_RATE) / SAMPLE_RATE

@@ -59,17 +59,23 @@ def write_whole(path: Path, text: str) -> None:
 
 
 def write_whole_bytes(path: Path, content: bytes) -> None:
-    with whole_file(path) as file:
-        file.buffer.write(content)
+    with replacing(path) as partial:
+        partial.write_bytes(content)
 
 
 @contextmanager
 def whole_file(path: Path) -> Iterator[TextIO]:
     """A UTF-8 file that takes the place of `path` only once it is complete."""
-    partial = path.with_name(f".legato-{os.urandom(6).hex()}.part")
+    with replacing(path) as partial, partial.open("x", encoding="utf-8", errors="replace", newline="") as file:
+        yield file
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A path to write to, which takes the place of `path` if the block ends well. It has the same suffix."""
+    partial = path.with_name(f".legato-{os.urandom(6).hex()}.part{path.suffix}")
     try:
-        with partial.open("x", encoding="utf-8", errors="replace", newline="") as file:
-            yield file
+        yield partial
         partial.replace(path)
     except OSError as error:
         if error.filename in (None, str(partial)):

@@ -9,8 +9,8 @@ import pytest
 from legato import Assessment, Assessor
 from legato.audio import SAMPLE_RATE, Recording, read_audio
 from legato.corpus.manifest import read_corpus
+from legato.evaluation.degradation import TRIALS, at_tempo
 from legato.runtime import DATA
-from legato.training.graders.conditions import TRIALS, at_tempo
 
 TEXT = (DATA / "example.txt").read_text("utf-8").strip()
 ACCENT_ARCHIVE = Path(__file__).parents[2] / "models" / "accent-archive"

@@ -18,8 +18,8 @@ CLASS_PAGE = "index.html"
 STAMPS = ".legato"
 LOCK = Path(STAMPS, "lock")
 
-_PARTIAL = re.compile(r"\.legato-[0-9a-f]+\.part")
-"""What `whole_file` leaves behind when its process is killed."""
+_PARTIAL = re.compile(r"\.legato-[0-9a-f]+\.part(\.\w+)?")
+"""What `replacing` leaves behind when its process is killed."""
 
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|%]|^\.|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)).', re.IGNORECASE)
 """What would leave the folder, hide the file or name a device, on any system that the folder may be copied to."""

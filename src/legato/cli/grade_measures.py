@@ -43,17 +43,16 @@ def grades(
     """Compare scores with the manifest's columns accuracy, fluency, prosody and total, and give their medians."""
     from legato.assessor import Assessor
     from legato.corpus.raters.recordings import read_entries
+    from legato.corpus.ratings import read_ratings
     from legato.evaluation.grade_figures import assess_all, columns_for, measure_grades
-    from legato.evaluation.grade_marks import column_named, read_expert_marks
+    from legato.evaluation.grade_marks import column_named
     from legato.evaluation.grade_tables import grade_lines
-    from legato.training.ratings import read_ratings
 
     entries = read_entries(corpus, given_prompt(text, text_file), split)[::every]
     assessor = Assessor(models or (), threads=THREADS)
     columns, group = columns_for(entries, mark, assessor), by and column_named(entries, by)
-    experts = read_expert_marks(ratings) if ratings else None
-    words = read_ratings(ratings) if ratings else None
-    figures = measure_grades(assess_all(entries, assessor, progress), columns, group, words, experts)
+    experts = read_ratings(ratings) if ratings else None
+    figures = measure_grades(assess_all(entries, assessor, progress), columns, group, experts)
     show(figures, grade_lines(figures), form)
 
 

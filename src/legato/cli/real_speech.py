@@ -52,7 +52,7 @@ def robustness(
     from legato.evaluation.tables import recording_lines, table
 
     with needing("train"):
-        from legato.training.degradation import CONDITIONS
+        from legato.evaluation.degradation import CONDITIONS
 
     entries = _spaced(read_entries(corpus, None, split), limit)
     figures = measure_robustness(entries, Assessor(threads=1), CONDITIONS, progress)

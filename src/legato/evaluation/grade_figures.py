@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Protocol
 
 import numpy as np
 
@@ -12,9 +11,10 @@ from legato.assessment import Assessment
 from legato.assessor import Assessor
 from legato.corpus.entry import Entry
 from legato.corpus.raters.recordings import LeftOut, Pass, Progress, go_through, recording_of, speaker_of
+from legato.corpus.ratings import SentenceMarks
 from legato.errors import InputError
 from legato.evaluation.bootstrap import BootstrapEstimate, estimate_mean, estimate_of
-from legato.evaluation.grade_marks import ExpertMarks, MarkColumn, language_in, mark_column
+from legato.evaluation.grade_marks import MarkColumn, language_in, mark_column
 from legato.evaluation.grade_metrics import ClassificationAccuracy, GradeAccuracy, closeness, guesses
 from legato.scoring.grader import MARKED, TOP
 from legato.scoring.speaker import grade_speaker
@@ -40,13 +40,6 @@ class Graded:
 
     def of(self, result: Assessment) -> float:
         return result.grades[self.name].value if self.own else getattr(result.scores, self.name)
-
-
-class WordScoreTally(Protocol):
-    @property
-    def accuracy(self) -> float: ...
-
-    def of_phones(self, phones: Sequence[str]) -> list[float]: ...
 
 
 @dataclass(frozen=True)
@@ -118,8 +111,7 @@ def measure_grades(
     assessed: Pass[Assessment],
     columns: Mapping[Graded, MarkColumn],
     by: str | None = None,
-    words: Mapping[str, Sequence[WordScoreTally]] | None = None,
-    experts: Mapping[str, ExpertMarks] | None = None,
+    ratings: Mapping[str, SentenceMarks] | None = None,
 ) -> GradeFigures:
     """`by` is the column that groups speakers."""
     done, groups = assessed.done, defaultdict(list)
@@ -131,9 +123,9 @@ def measure_grades(
         len(done) + len(assessed.left_out),
         done[0][1].models,
         {name: _group(groups[name]) for name in sorted(groups)},
-        marks | (_of_words(done, words) if words else {}),
+        marks | (_of_words(done, ratings) if ratings else {}),
         {str(name): _covered(rows, name) for name, rows in marked.items() if _on_its_scale(name, columns[name])},
-        _of_stress(done, experts) if experts else None,
+        _of_stress(done, ratings) if ratings else None,
         assessed.left_out,
     )
 
@@ -198,13 +190,13 @@ def _median(values: np.ndarray) -> float:
     return float(np.median(values))
 
 
-def _of_words(done: Assessed, ratings: Mapping[str, Sequence[WordScoreTally]]) -> dict[str, GradeAccuracy]:
+def _of_words(done: Assessed, ratings: Mapping[str, SentenceMarks]) -> dict[str, GradeAccuracy]:
     """A word that was reported as skipped scores 0, and has no phones."""
     words, phones = list[tuple[float, float, str]](), list[tuple[float, float, str]]()
     for entry, result in done:
         prompted = [word for word in result.words if word.status != "added"]
-        if len(prompted) == len(ratings.get(entry.id, ())):
-            for word, marks in zip(prompted, ratings[entry.id], strict=True):
+        if entry.id in ratings and len(prompted) == len(ratings[entry.id].words):
+            for word, marks in zip(prompted, ratings[entry.id].words, strict=True):
                 words.append((marks.accuracy, word.score or 0, speaker_of(entry)))
                 theirs = zip(marks.of_phones([phone.phone for phone in word.phones]), word.phones, strict=True)
                 phones += [(PHONE_SCALE * mark, phone.score or 0, speaker_of(entry)) for mark, phone in theirs]
@@ -213,12 +205,12 @@ def _of_words(done: Assessed, ratings: Mapping[str, Sequence[WordScoreTally]]) -
     return {name: closeness(*zip(*rows, strict=True)) for name, rows in (("words", words), ("phones", phones))}
 
 
-def _of_stress(done: Assessed, experts: Mapping[str, ExpertMarks]) -> StressFigures:
+def _of_stress(done: Assessed, ratings: Mapping[str, SentenceMarks]) -> StressFigures:
     rows = defaultdict(list)
     for entry, result in done:
         prompted = [word for word in result.words if word.status != "added"]
-        for word, share in zip(prompted, experts[entry.id].stress if entry.id in experts else (), strict=False):
+        for word, marks in zip(prompted, ratings[entry.id].words if entry.id in ratings else (), strict=False):
             if word.stress:
-                rows[word.stress.verdict].append((share >= SOME_EXPERTS, speaker_of(entry)))
+                rows[word.stress.verdict].append((marks.misplaced_stress >= SOME_EXPERTS, speaker_of(entry)))
     doubted = {str(verdict): estimate_mean(*zip(*rows[verdict], strict=True)) for verdict in sorted(rows)}
     return StressFigures(sum(map(len, rows.values())), len(rows["misplaced"]), doubted)

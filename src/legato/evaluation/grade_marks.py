@@ -1,20 +1,14 @@
-"""Raters' marks and speakers' first languages, as manifests and speechocean762's rating files give them."""
+"""Raters' marks and speakers' first languages, as manifests give them."""
 
-import json
 import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from statistics import fmean, median
 
 from legato.assessment import Scale
 from legato.corpus.entry import Entry
 from legato.errors import InputError
 from legato.scoring.levels import CEFR, level_in, number_in
-
-RIGHT_STRESS = 10
-THEIR_NAMES = ("accuracy", "fluency", "prosodic", "total")
 
 
 @dataclass(frozen=True)
@@ -68,24 +62,3 @@ def column_named(entries: Sequence[Entry], name: str) -> str:
 
 def language_in(cell: str) -> str:
     return " ".join(cell.lower().split())
-
-
-@dataclass(frozen=True)
-class ExpertMarks:
-    sentence: list[float]
-    """Halfway between the experts' median, which is the corpus's own mark, and their mean, which is steadier."""
-    stress: list[float]
-    """For each word, the share of the experts who heard its stress misplaced."""
-
-
-def read_expert_marks(path: Path) -> dict[str, ExpertMarks]:
-    try:
-        return {
-            sentence["id"]: ExpertMarks(
-                [(median(sentence[name]) + fmean(sentence[name])) / 2 for name in THEIR_NAMES],
-                [fmean(mark < RIGHT_STRESS for mark in word["stress"]) for word in sentence["words"]],
-            )
-            for sentence in map(json.loads, path.read_text("utf-8").splitlines())
-        }
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{path}: these are not ratings in the form of speechocean762's ratings-test.jsonl") from error

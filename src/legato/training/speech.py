@@ -8,9 +8,9 @@ import numpy as np
 
 from legato.audio import Samples, read_audio
 from legato.corpus.manifest import Entry, read_corpus
+from legato.corpus.ratings import WordMarks, read_ratings
 from legato.text import read_prompt
 from legato.text.words import Prompt
-from legato.training.ratings import WordMarks, read_ratings
 
 HELD_OUT_EVERY = 5
 
@@ -40,6 +40,7 @@ class Utterance:
 def training_speech(corpora: Path, work: Path) -> list[Utterance]:
     """`librispeech`, and the training split of `speechocean762`. Every fifth speaker of each is marked as held out."""
     ratings = read_ratings(corpora / "speechocean762" / "ratings-train.jsonl")
+    words = {name: sentence.words for name, sentence in ratings.items()}
     natives = read_corpus(corpora / "librispeech")
     learners = [entry for entry in read_corpus(corpora / "speechocean762") if entry.columns["split"] == "train"]
     held_out = _every_fifth_speaker(natives) | _every_fifth_speaker(learners)
@@ -47,7 +48,7 @@ def training_speech(corpora: Path, work: Path) -> list[Utterance]:
     cache.mkdir(parents=True, exist_ok=True)
     return [
         Utterance(
-            entry, read_prompt(entry.text), entry.speaker in held_out, ratings.get(entry.id), cache / f"{entry.id}.npy"
+            entry, read_prompt(entry.text), entry.speaker in held_out, words.get(entry.id), cache / f"{entry.id}.npy"
         )
         for entry in [*natives, *learners]
     ]

@@ -10,8 +10,8 @@ from scipy.signal import resample_poly
 from legato.acoustics.sounds import SILENCE, SOUNDS
 from legato.acoustics.spectra import HOP, spectra
 from legato.acoustics.windows import LONGEST_WINDOW, MARGIN
+from legato.evaluation.degradation import coloured_noise, degraded, not_speech, with_noise
 from legato.training.acoustic.targets import Targets
-from legato.training.degradation import coloured_noise, degraded, not_speech, with_noise
 from legato.training.speech import Utterance
 
 BATCH_FRAMES = 2400

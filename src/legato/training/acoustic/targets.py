@@ -17,8 +17,8 @@ from legato.acoustics.sounds import (
     sound_of,
 )
 from legato.alignment.aligner import Alignment
+from legato.corpus.ratings import RIGHT
 from legato.phonetics.phones import is_vowel
-from legato.training.ratings import RIGHT
 from legato.training.speech import Utterance
 
 DOUBTED_MARK = 1.5

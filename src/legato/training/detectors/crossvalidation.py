@@ -17,6 +17,7 @@ from legato.training.detectors.adapted import Adapted, adapt, softened
 from legato.training.detectors.examples import Examples
 from legato.training.detectors.fitting import Fitted, calibrate, fit
 from legato.training.detectors.rated import Rated
+from legato.training.folds import speaker_folds
 
 BASELINE = "word only"
 
@@ -61,15 +62,9 @@ def learn(kind: Candidate, examples: Examples, seed: int) -> Fitted | Adapted:
     return adapt(examples) if kind == "adapted" else fit(kind, examples, seed)
 
 
-def speaker_folds(speakers: NDArray, folds: int, seed: int) -> NDArray[np.intp]:
-    """Each item's fold. The speakers are shuffled, and dealt out in turn."""
-    names, numbers = np.unique(speakers, return_inverse=True)
-    return (np.random.default_rng(seed).permutation(len(names)) % folds)[numbers]
-
-
 def cross_validate(rated: Rated, plan: CrossValidation, progress: Progress = quietly) -> HeldOut:
     examples = rated.examples
-    folds = np.stack([speaker_folds(examples.speakers, plan.folds, plan.seed + n) for n in range(plan.repeats)])
+    folds = np.stack([speaker_folds(examples.speakers, plan.folds, seed=plan.seed + n) for n in range(plan.repeats)])
     runs = list(product(range(plan.repeats), range(folds.max() + 1), plan.kinds))
     outputs = {kind: np.zeros(folds.shape) for kind in plan.kinds}
     for repeat, fold, kind in progress(runs, f"Cross-validating {rated.task}"):

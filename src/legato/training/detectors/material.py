@@ -17,8 +17,8 @@ from legato.audio import Samples
 from legato.connected.norms import blend_traits, liaison_traits, reduction_traits
 from legato.connected.sites import Site, Task, blend_site, find_sites
 from legato.connected.verdicts import blend_probability
+from legato.evaluation.degradation import degraded
 from legato.text.words import Prompt
-from legato.training.degradation import degraded
 from legato.training.detectors import derived
 from legato.training.detectors.edits import with_breaks
 from legato.training.detectors.examples import Examples, examples_of, joined

@@ -17,16 +17,14 @@ from legato.acoustics.sounds import SOUNDS
 from legato.alignment.reading import align_reading
 from legato.alignment.speech import AlignedSpeech
 from legato.audio import Recording, Samples
+from legato.corpus.ratings import RIGHT, SentenceMarks, read_ratings
 from legato.errors import InputError
+from legato.evaluation.degradation import Random, at_speed, at_tempo, degraded
 from legato.evaluation.grade_corpus import FeatureCache
-from legato.evaluation.grade_marks import ExpertMarks, read_expert_marks
 from legato.scoring.grader import MARKED, TOP
 from legato.scoring.heard import Heard, heard_in
 from legato.scoring.phones import Phones
-from legato.training.degradation import Random, degraded
-from legato.training.graders.conditions import at_speed, at_tempo
 from legato.training.graders.mistakes import Mistakes, with_mistakes
-from legato.training.ratings import RIGHT
 from legato.training.speech import Utterance, training_speech
 
 Condition = Literal["clean", "degraded", "faster", "slower", "mistaken"]
@@ -69,7 +67,7 @@ def grader_examples(corpora: Path, work: Path) -> list[GraderExample]:
     for _, group in groupby(natives, lambda u: u.entry.speaker):
         own = list(group)
         chosen += own[:: max(len(own) // PER_READER, 1)][:PER_READER]
-    experts = read_expert_marks(corpora / "speechocean762" / "ratings-train.jsonl")
+    experts = read_ratings(corpora / "speechocean762" / "ratings-train.jsonl")
     feature_cache, lessons = FeatureCache(work), list[GraderExample]()
     for number, utterance in enumerate(chosen):
         if number % 500 == 0:
@@ -125,10 +123,10 @@ def _changed(utterance: Utterance, condition: Condition, other: Utterance, rng: 
 
 
 def _lessons(
-    utterance: Utterance, condition: Condition, heard: Heard, mistakes: Mistakes, experts: ExpertMarks | None
+    utterance: Utterance, condition: Condition, heard: Heard, mistakes: Mistakes, experts: SentenceMarks | None
 ) -> Iterator[GraderExample]:
     entry, marks = utterance.entry, utterance.marks
-    sentence = np.array(experts.sentence if experts else [NATIVE_MARK] * len(MARKED), np.float32)
+    sentence = np.array(experts.marks if experts else [NATIVE_MARK] * len(MARKED), np.float32)
     if condition == "mistaken":
         sentence[:] = np.nan
     elif condition in TEMPOS and marks:
@@ -148,6 +146,6 @@ def _lessons(
             *(table, entry.id, entry.speaker, utterance.native, condition, sentence),
             words=np.array(words, np.float32),
             phones=np.array(phones, np.float32),
-            stress=np.array([experts.stress[word] if experts else 0.0 for word in said], np.float32),
+            stress=np.array([marks[word].misplaced_stress if marks else 0.0 for word in said], np.float32),
             completeness=heard.completeness,
         )

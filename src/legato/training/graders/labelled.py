@@ -14,7 +14,7 @@ from legato.errors import InputError
 from legato.evaluation.grade_corpus import FeatureCache
 from legato.evaluation.grade_marks import column_named, language_in
 from legato.scoring.heard import Heard
-from legato.training.graders.sgd import speaker_folds
+from legato.training.folds import speaker_folds
 from legato.training.graders.stacking import Dataset
 
 FEWEST_SPEAKERS = 6

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from legato.evaluation.degradation import Random
 from legato.phonetics.phones import CONSONANTS, VOWELS, is_vowel, unstressed
 from legato.text.words import Form, Prompt, PromptWord, Token
-from legato.training.degradation import Random
 
 WORDS_CHANGED = (0.1, 0.7)
 """The share of the plain words of a recording that are changed lies between these."""

@@ -21,6 +21,7 @@ from legato.scoring.deep_rhythm import rhythm_inputs
 from legato.scoring.grader import MARKED, TOP, GraderDescription, after_slips, levelled, network_outputs
 from legato.scoring.stress import rightly_stressed, syllables_of
 from legato.scoring.summary import hesitancy, mean_states, summarise
+from legato.training.folds import speaker_folds
 from legato.training.graders.calibration import calibrated
 from legato.training.graders.deep import answers_of, train_deep
 from legato.training.graders.examples import NATIVE_MARK, GraderExample
@@ -34,7 +35,7 @@ from legato.training.graders.pronunciation_network import (
 from legato.training.graders.pvi_tuning import tune_pvi
 from legato.training.graders.rhythm_network import export_rhythm, rhythm_network
 from legato.training.graders.ridge import tensor
-from legato.training.graders.sgd import Rows, speaker_folds
+from legato.training.graders.sgd import Rows
 
 FOLDS = 4
 NATIVE_RHYTHM_WEIGHT = 0.15

@@ -1,7 +1,7 @@
-"""Gradient descent for the small networks, and the folds that keep a speaker out of the model that judges them."""
+"""Gradient descent for the small networks."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 import torch
@@ -49,16 +49,3 @@ def squared_error(outputs: Tensor, targets: Tensor, weights: Tensor | None = Non
     if weights is not None:
         known = known * weights.reshape(-1, *[1] * (targets.dim() - 1))
     return (known * (outputs - targets.nan_to_num()) ** 2).sum() / known.sum().clamp(min=1e-6)
-
-
-def speaker_folds(speakers: Sequence[str], count: int, strata: ArrayLike | None = None, seed: int = 0) -> Rows:
-    """Each item's fold. Speakers are dealt out in the order of their `strata`, so that the folds are alike.
-
-    >>> folds = speaker_folds(["a", "b", "a", "c"], 2)
-    >>> bool(folds[0] == folds[2]), sorted(set(folds.tolist()))
-    (True, [0, 1])
-    """
-    numbers = np.unique(np.asarray(speakers), return_inverse=True)[1]
-    levels = np.bincount(numbers, np.zeros(len(numbers)) if strata is None else strata) / np.bincount(numbers)
-    order = np.lexsort((np.random.default_rng(seed).random(len(levels)), levels))
-    return (np.argsort(order) % count)[numbers]

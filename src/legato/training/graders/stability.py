@@ -13,9 +13,9 @@ from legato.corpus.entry import Entry
 from legato.corpus.raters.recordings import LeftOut, Progress, go_through, recording_of, speaker_of
 from legato.errors import InputError
 from legato.evaluation.bootstrap import BootstrapEstimate, estimate_mean
+from legato.evaluation.degradation import TRIALS
 from legato.evaluation.tables import INTERVALS, Lines, figure, recording_lines, table
 from legato.scoring.grader import MARKED
-from legato.training.graders.conditions import TRIALS
 
 
 @dataclass(frozen=True)
