@@ -16,7 +16,7 @@ from processes import run
 
 from legato import Assessment, Assessor
 from legato.audio import SAMPLE_RATE, read_audio
-from legato.corpus.manifest import read_corpus
+from legato.corpus.layouts import read_corpus
 
 MINUTES = 6, 60
 TOLERANCE = 0.1

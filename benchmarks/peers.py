@@ -12,7 +12,7 @@ from collections.abc import Callable
 import numpy as np
 
 from legato.audio import Samples, read_audio
-from legato.corpus.manifest import read_corpus
+from legato.corpus.layouts import read_corpus
 
 Peer = Callable[[Samples, str], bool]
 

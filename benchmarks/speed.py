@@ -15,7 +15,8 @@ from pathlib import Path
 from processes import Run, run
 
 from legato import InputError
-from legato.corpus.manifest import Entry, read_corpus
+from legato.corpus.entry import Entry
+from legato.corpus.layouts import read_corpus
 
 HERE = Path(__file__).parent
 LEGATO = (sys.executable, "-m", "legato")

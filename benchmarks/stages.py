@@ -77,7 +77,7 @@ def main(manifest: str, out: str) -> None:
     signal.setitimer(signal.ITIMER_PROF, SAMPLE_SECONDS, SAMPLE_SECONDS)
     from legato.batch.run import Batch
     from legato.batch.settings import BatchSettings
-    from legato.corpus.manifest import stream_corpus
+    from legato.corpus.layouts import stream_corpus
 
     for _ in Batch(stream_corpus(Path(manifest)), Path(out), BatchSettings()).run(InThisProcess()):
         pass

@@ -12,7 +12,7 @@ from legato.alignment.evidence import DISTORTED, MUDDY
 from legato.audio import SAMPLE_RATE, Recording, read_audio
 from legato.cli import app
 from legato.cli.assess import EXAMPLE
-from legato.corpus.manifest import read_corpus
+from legato.corpus.layouts import read_corpus
 from legato.evaluation import degradation
 
 TEXT = "We can meet at the station and pick up a cup of coffee for the train."

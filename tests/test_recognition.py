@@ -117,7 +117,7 @@ def test_the_words_are_found_and_long_quiet_changes_nothing(tiny, example):
 
 @needs_whisper
 def test_speech_longer_than_whisper_s_window_is_heard_to_its_end(tiny, corpora):
-    from legato.corpus.manifest import read_corpus
+    from legato.corpus.layouts import read_corpus
 
     entries = read_corpus(corpora / "librispeech" / "manifest.csv")[:4]
     samples = np.concatenate([read_audio(entry.audio).samples for entry in entries])

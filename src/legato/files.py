@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,6 +14,10 @@ ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", 
 """What editors, spreadsheets and Praat save English in. One line is too little to choose among more."""
 
 SAMPLE_BYTES = 1 << 18
+
+
+_UNSAFE = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|%]|^\.|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)).', re.IGNORECASE)
+"""What would leave the folder, hide the file or name a device, on any system that the folder may be copied to."""
 
 
 def read_text(path: Path) -> str:
@@ -84,6 +89,15 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def file_stem(name: str) -> str:
+    """An id or a name, with what is unsafe in a file's name escaped as in a URL, so that no two share a file.
+
+    >>> file_stem("../anna/01")
+    '%2E.%2Fanna%2F01'
+    """
+    return _UNSAFE.sub(lambda match: f"%{ord(match[0]):02X}", name)
 
 
 def same_file_key(path: Path) -> tuple[int, int] | None:

@@ -7,10 +7,10 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from textgrids import tier, write_textgrid
 
-from legato.batch.result_files import ResultFiles, ResultFolder, file_stem
+from legato.batch.result_files import ResultFiles, ResultFolder
 from legato.batch.stored import StoredResult
 from legato.errors import InputError
-from legato.files import whole_file
+from legato.files import file_stem, whole_file
 from legato.reports.praat import to_textgrid
 
 

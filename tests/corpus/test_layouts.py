@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from legato.corpus.manifest import read_corpus
+from legato.corpus.layouts import read_corpus, stream_corpus
 from legato.errors import InputError
 from legato.files import read_text
 
@@ -88,9 +88,7 @@ def test_a_faulty_row_has_its_reason_and_spoils_no_other(tmp_path):
     [
         ("", "header row"),
         ("name,file,prompt\n1,a.wav,Go\n", "header row"),
-        ("id,audio\n1,a.wav\n", "no 'text' column"),
         ("id,audio,Reference text\n1,a.wav,Go\n", "'reference text' holds the texts"),
-        ("id,audio,context,description\n1,a.wav,a,b\n", "no 'text' column; add one"),
         ("id,audio,text\n", "no recordings"),
         ("id,audio,text,Text\n1,a.wav,Go,Stop\n", "two columns are called 'text'"),
         ('id,audio,text\n1,a.wav,"Go\n2,b.wav,Stop\n', "line 2: the quotes"),
@@ -98,7 +96,12 @@ def test_a_faulty_row_has_its_reason_and_spoils_no_other(tmp_path):
 )
 def test_a_manifest_that_cannot_be_trusted_is_refused(text, cause, tmp_path):
     with pytest.raises(InputError, match=rf"list\.csv: .*{cause}"):
-        read_corpus(manifest(tmp_path, text))
+        list(stream_corpus(manifest(tmp_path, text)))
+
+
+def test_a_manifest_without_texts_is_of_unscripted_speech(tmp_path):
+    path = manifest(tmp_path, "id,audio,context,description\n1,a.wav,a,b\n")
+    assert [(entry.text, entry.problem) for entry in (*read_corpus(path), *stream_corpus(path))] == [("", None)] * 2
 
 
 def test_a_folder_pairs_each_recording_with_the_prompt_beside_it(tmp_path):
@@ -126,7 +129,7 @@ def test_a_kaldi_folder_finds_its_audio_from_the_recipes_root_and_runs_no_comman
     assert (first.audio.resolve(), first.text, first.speaker) == (tmp_path / "wav" / "a b.wav", "GO ON", "anna")
     assert "is a command" in command.problem
     assert not (tmp_path / "ran").exists()
-    assert "no line for 'u3'" in unprompted.problem
+    assert "no line in a Kaldi" in unprompted.problem
 
 
 def test_kaldi_segments_are_parts_of_a_recording(tmp_path):

@@ -7,7 +7,7 @@ import sys
 import pytest
 from rated_corpus import figures, legato, row, write_manifest
 
-from legato.corpus.manifest import read_corpus
+from legato.corpus.layouts import read_corpus
 from legato.textgrid import read_textgrid
 
 pytestmark = pytest.mark.usefixtures("few_resamples")

@@ -7,7 +7,7 @@ from textgrids import tier, write_textgrid
 from legato import Assessor
 from legato.acoustics.sounds import ANY_SPEECH, GLOTTAL, SILENCE
 from legato.alignment.given import match_words, read_alignment, spellings_of
-from legato.corpus.manifest import read_corpus
+from legato.corpus.layouts import read_corpus
 from legato.errors import InputError
 from legato.rhythm.intervals import timeline
 from legato.rhythm.labelled import read_segments

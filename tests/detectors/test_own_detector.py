@@ -15,7 +15,7 @@ from textgrids import write_textgrid
 
 from legato import Assessor
 from legato.connected.detector import WEIGHTS, Calibration, entity_numbers
-from legato.corpus.manifest import read_corpus
+from legato.corpus.layouts import read_corpus
 from legato.corpus.raters.ratings import LabelSource
 from legato.errors import InputError
 from legato.runtime import DATA, DESCRIPTION, ENCODER, OnnxModel

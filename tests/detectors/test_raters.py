@@ -3,13 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from textgrids import tier, write_textgrid
 
-from legato.corpus.raters.agreement import measure_agreement
+from legato.corpus.entry import speaker_of
+from legato.corpus.layouts import read_corpus
 from legato.corpus.raters.items import gather_items
 from legato.corpus.raters.placing import place
 from legato.corpus.raters.ratings import LabelSource, Ratings
-from legato.corpus.raters.recordings import read_entries, speaker_of
 from legato.corpus.raters.tiers import RaterMark, Sheet, read_sheets
 from legato.errors import InputError
+from legato.evaluation.agreement import measure_agreement
 from legato.text import read_prompt
 from legato.textgrid import Interval, Tier
 
@@ -98,16 +99,16 @@ def folder(tmp_path):
 def test_the_word_tier_gives_the_prompt_only_where_there_is_none(folder):
     (folder / "list.csv").write_text("id,audio\none,one.wav\n")
     for corpus in (folder, folder / "list.csv"):
-        assert [(entry.text, entry.problem) for entry in read_entries(corpus)] == [("a pause", None)]
+        assert [(entry.text, entry.problem) for entry in read_corpus(corpus)] == [("a pause", None)]
     (folder / "one.txt").write_text("A pause!")
-    assert read_entries(folder)[0].text == "A pause!"
+    assert read_corpus(folder)[0].text == "A pause!"
 
 
 @pytest.mark.parametrize(("task", "time", "text"), [("liaison", 0.76, "pick me"), ("reduction", 0.4, "to")])
 def test_a_point_tier_is_read_like_an_interval_tier(folder, task, time, text):
     header = 'File type = "ooTextFile"\nObject class = "TextGrid"\n0 2 <exists> 1\n'
     (folder / "one.TextGrid").write_text(f'{header}"TextTier" "{task}" 0 2 1 {time} "1"\n')
-    entries = read_entries(folder, "a")
+    entries = read_corpus(folder, "a")
     sheets = Ratings(entries, [task], LabelSource()).of(entries[0])[task]
     assert [(item.text, item.label) for item in gather_items(sheets, task, PROMPT, TIMES)] == [(text, True)]
 
@@ -115,26 +116,26 @@ def test_a_point_tier_is_read_like_an_interval_tier(folder, task, time, text):
 def test_a_speaker_or_a_split_is_the_same_however_it_is_typed(folder):
     rows = "id,audio,text,speaker,split\n1,one.wav,a,Anna,test\n2,one.wav,a,anna,Test.\n3,one.wav,a,ben,train\n"
     (folder / "list.csv").write_text(rows)
-    assert [speaker_of(entry) for entry in read_entries(folder / "list.csv", split="TEST")] == ["anna", "anna"]
+    assert [speaker_of(entry) for entry in read_corpus(folder / "list.csv", split="TEST")] == ["anna", "anna"]
 
 
 def test_a_wrong_label_is_named_with_its_file_and_tier(folder):
     write_textgrid(folder / "one.TextGrid", tier("1 yes", "reduction-anna"))
     with pytest.raises(InputError, match=r"one\.TextGrid: tier 'reduction-anna': the label 'yes' at 0\.1 s"):
-        Ratings(read_entries(folder, "a"), ["reduction"], LabelSource())
+        Ratings(read_corpus(folder, "a"), ["reduction"], LabelSource())
 
 
 @pytest.mark.parametrize(("task", "names"), [("liaison", ()), ("reduction", ("reduction", "ana"))])
 def test_a_missing_tier_gets_a_list_of_those_that_there_are(folder, task, names):
     with pytest.raises(InputError, match=r"'words', 'reduction'.*--tier"):
-        Ratings(read_entries(folder), [task], LabelSource(tiers=names))
+        Ratings(read_corpus(folder), [task], LabelSource(tiers=names))
 
 
 def test_each_folder_of_labels_is_another_rater(folder):
     for rater in ("anna", "ben"):
         (folder / rater).mkdir()
         write_textgrid(folder / rater / "one.TextGrid", tier("1", "reduction"))
-    entries = read_entries(folder)
+    entries = read_corpus(folder)
     ratings = Ratings(entries, ["reduction"], LabelSource((folder / "anna", folder / "ben")))
     assert [sheet.rater for sheet in ratings.of(entries[0])["reduction"]] == ["anna", "ben"]
 
@@ -144,7 +145,7 @@ def test_a_whole_recordings_textgrid_is_cut_to_each_kaldi_segment(folder):
     (folder / "wav.scp").write_text(f"one {folder / 'one.wav'}\n")
     (folder / "segments").write_text("late one 2.0 4.0\n")
     (folder / "text").write_text("late go to\n")
-    entries = read_entries(folder)
+    entries = read_corpus(folder)
     assert Ratings(entries, ["reduction"], LabelSource()).of(entries[0])["reduction"][0].marks == (
         RaterMark(1, 2, False),
     )

@@ -8,7 +8,7 @@ import pytest
 
 from legato import Assessment, Assessor
 from legato.audio import SAMPLE_RATE, Recording, read_audio
-from legato.corpus.manifest import read_corpus
+from legato.corpus.layouts import read_corpus
 from legato.evaluation.degradation import TRIALS, at_tempo
 from legato.runtime import DATA
 

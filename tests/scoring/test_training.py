@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 
 from legato import Assessor, InputError
 from legato.cli import app
-from legato.corpus.manifest import read_corpus
+from legato.corpus.layouts import read_corpus
 from legato.rhythm.labelled import labelled_segments
 from legato.runtime import DATA, ENCODER
 from legato.scoring.deep_rhythm import RhythmModel, rhythm_inputs

@@ -13,8 +13,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from legato.app.mastery import mastery_of
 from legato.app.store import Assignment, Attempt, DrillAnswer, Learner, Store
 from legato.audio import read_audio
-from legato.batch.result_files import file_stem
 from legato.batch.speakers import COLUMNS, Speaker, speaker_rows
+from legato.files import file_stem
 from legato.lessons import skills
 from legato.reports.classroom import ClassSummary, Submission, summarise_class
 from legato.reports.misses import misses_csv

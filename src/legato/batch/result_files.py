@@ -3,15 +3,15 @@
 import os
 import re
 import sqlite3
-import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from legato.corpus.entry import id_key
 from legato.corpus.scratch import DiskMap
 from legato.errors import InputError
-from legato.files import same_file_key
+from legato.files import file_stem, same_file_key
 from legato.reports.pages import is_legato_page
 
 CLASS_PAGE = "index.html"
@@ -20,9 +20,6 @@ LOCK = Path(STAMPS, "lock")
 
 _PARTIAL = re.compile(r"\.legato-[0-9a-f]+\.part(\.\w+)?")
 """What `replacing` leaves behind when its process is killed."""
-
-_UNSAFE = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|%]|^\.|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)).', re.IGNORECASE)
-"""What would leave the folder, hide the file or name a device, on any system that the folder may be copied to."""
 
 
 @dataclass(frozen=True)
@@ -37,15 +34,6 @@ class ResultFiles:
         stem = file_stem(entry_id)
         names = f"{stem}.json", f"{stem}.TextGrid", page_name(entry_id), f"{STAMPS}/{stem}.stamp"
         return cls(*(folder / name for name in names))
-
-
-def file_stem(entry_id: str) -> str:
-    """The id, with what is unsafe in a file's name escaped as in a URL, so that two ids never share a name.
-
-    >>> file_stem("../anna/01")
-    '%2E.%2Fanna%2F01'
-    """
-    return _UNSAFE.sub(lambda match: f"%{ord(match[0]):02X}", entry_id)
 
 
 def page_name(entry_id: str) -> str:
@@ -75,8 +63,7 @@ class ResultFolder:
             self._inputs.add(str(key))
 
     def claim(self, entry_id: str) -> None:
-        # On macOS and Windows, names that differ only in case or in how an accent is encoded are one file.
-        if not self._claimed.add(unicodedata.normalize("NFC", entry_id).casefold()):
+        if not self._claimed.add(id_key(entry_id)):
             raise InputError(f"the id {entry_id!r} is taken by an earlier recording; give each its own `id`")
         files = ResultFiles.of(entry_id, self.path)
         for path in (files.json, files.textgrid, files.page):

@@ -11,13 +11,14 @@ from zlib import crc32
 from legato.batch import speakers, summary, words
 from legato.batch.chunks import chunk_jobs
 from legato.batch.pool import Pool, spread
-from legato.batch.result_files import CLASS_PAGE, ResultFolder, file_stem, page_name
+from legato.batch.result_files import CLASS_PAGE, ResultFolder, page_name
 from legato.batch.settings import BatchSettings
 from legato.batch.worker import Job, JobOutcome, Work
 from legato.batch.worklist import Worklist
 from legato.corpus.entry import Entry
+from legato.corpus.textgrids import alignment_of
 from legato.errors import InputError
-from legato.files import describe, whole_file, write_whole
+from legato.files import describe, file_stem, whole_file, write_whole
 from legato.reports.classroom import summarise_class
 from legato.reports.table import Row, csv_line
 
@@ -112,14 +113,7 @@ class Batch:
         return entry.problem or (None if entry.text or self.unscripted else f"{entry.audio}: {NO_TEXT}")
 
     def _alignment(self, entry: Entry) -> Path | None:
-        """Named for the id, or for the recording under its speaker's folder, as MFA writes them."""
-        if self._alignments is None:
-            return None
-        names = [Path(file_stem(entry.id))]
-        if entry.segment is None:
-            names += [Path(entry.audio.parent.name, entry.audio.stem), Path(entry.audio.stem)]
-        paths = [self._alignments / f"{name}{suffix}" for name in names for suffix in (".TextGrid", ".textgrid")]
-        return next(filter(os.path.isfile, paths), paths[0])
+        return self._alignments and alignment_of(entry, self._alignments)
 
     def _write_tables(self) -> None:
         out, grades = self._folder.path, self._worklist.grade_columns

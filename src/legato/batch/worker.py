@@ -2,7 +2,7 @@
 
 import stat
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from threading import Lock
@@ -113,22 +113,13 @@ class _LatestAudio:
     """Keeps the latest file, which the next task may be another segment of."""
 
     def __init__(self) -> None:
+        from legato.corpus.audio import AudioCache
+
         self.digest = lru_cache(maxsize=1)(_regular_file_digest)
-        self._decoded: dict[Path, Recording] = {}
+        self._audio = AudioCache()
 
     def recording(self, task: Job) -> "Recording":
-        from legato.audio import read_audio
-
-        if task.audio not in self._decoded:
-            self._decoded.clear()
-            self._decoded[task.audio] = read_audio(task.audio)
-        whole, segment = self._decoded[task.audio], task.entry.segment
-        if segment is None:
-            return whole
-        excerpt = whole.excerpt(*segment)
-        if not excerpt.duration:
-            raise InputError(f"{task.audio}: it ends at {whole.duration:g} s, before the segment at {segment[0]:g} s")
-        return excerpt
+        return self._audio.recording(replace(task.entry, audio=task.audio))
 
 
 def _regular_file_digest(path: Path) -> str:

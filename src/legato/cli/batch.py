@@ -77,7 +77,7 @@ def batch(
     from legato.batch.result_files import CLASS_PAGE
     from legato.batch.run import SUMMARY, Batch
     from legato.batch.settings import BatchSettings
-    from legato.corpus.manifest import stream_corpus
+    from legato.corpus.layouts import stream_corpus
     from legato.reports.classroom import FAILED
 
     settings = BatchSettings(
@@ -88,7 +88,7 @@ def batch(
         device.value,
     )
     inputs = [corpus] if text_file is None else [corpus, text_file]
-    entries = stream_corpus(corpus, prompt, needs_text=False)
+    entries = stream_corpus(corpus, prompt)
     work = Batch(entries, out, settings, alignments=alignment, inputs=inputs, html=html)
     if work.unscripted:
         say(f"{work.unscripted} of the {work.size} recordings have no text, so their words will be recognised.")

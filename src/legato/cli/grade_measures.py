@@ -42,13 +42,13 @@ def grades(
 ) -> None:
     """Compare scores with the manifest's columns accuracy, fluency, prosody and total, and give their medians."""
     from legato.assessor import Assessor
-    from legato.corpus.raters.recordings import read_entries
+    from legato.corpus.layouts import read_corpus
     from legato.corpus.ratings import read_ratings
     from legato.evaluation.grade_figures import assess_all, columns_for, measure_grades
     from legato.evaluation.grade_marks import column_named
     from legato.evaluation.grade_tables import grade_lines
 
-    entries = read_entries(corpus, given_prompt(text, text_file), split)[::every]
+    entries = read_corpus(corpus, given_prompt(text, text_file), split)[::every]
     assessor = Assessor(models or (), threads=THREADS)
     columns, group = columns_for(entries, mark, assessor), by and column_named(entries, by)
     experts = read_ratings(ratings) if ratings else None
@@ -68,12 +68,12 @@ def first_language(
 ) -> None:
     """Count a first-language model's guesses, and compare them with the manifest's where it has them."""
     from legato.assessor import Assessor
-    from legato.corpus.raters.recordings import read_entries
+    from legato.corpus.layouts import read_corpus
     from legato.evaluation.grade_figures import assess_all, measure_languages
     from legato.evaluation.grade_marks import column_named
     from legato.evaluation.grade_tables import language_lines
 
-    entries = read_entries(corpus, given_prompt(text, text_file), split)[::every]
+    entries = read_corpus(corpus, given_prompt(text, text_file), split)[::every]
     column = l1 if l1 == L1_COLUMN else column_named(entries, l1)
     figures = measure_languages(assess_all(entries, Assessor((), l1_model, threads=THREADS), progress), column)
     show(figures, language_lines(figures), form)
@@ -91,9 +91,9 @@ def stability(
     with needing("train"):
         from legato.training.graders.stability import measure_stability, stability_lines
     from legato.assessor import Assessor
-    from legato.corpus.raters.recordings import read_entries
+    from legato.corpus.layouts import read_corpus
 
-    entries = read_entries(corpus, given_prompt(text, text_file), split)[::every]
+    entries = read_corpus(corpus, given_prompt(text, text_file), split)[::every]
     figures = measure_stability(entries, Assessor(threads=THREADS), progress)
     show(figures, stability_lines(figures), form)
 

@@ -33,12 +33,12 @@ def boundaries(
 ) -> None:
     """How many recordings align, and how near our word and phone boundaries lie to the corpus's own."""
     from legato.assessor import Assessor
-    from legato.corpus.raters.recordings import read_entries
+    from legato.corpus.layouts import read_corpus
     from legato.evaluation.boundaries import measure_boundaries
     from legato.evaluation.tables import boundary_lines
 
     folders = [labels] if labels else []
-    entries = read_entries(corpus, given_prompt(text, text_file), split, folders)
+    entries = read_corpus(corpus, given_prompt(text, text_file), split, folders)
     figures = measure_boundaries(entries, Assessor(threads=THREADS), folders, progress)
     show(figures, boundary_lines(figures), form)
 
@@ -57,14 +57,14 @@ def verdicts(
     """Our verdicts on reduction and liaison, against the corpus's tiers of 1 and 0."""
     check_tiers_have_task(tiers, task)
     from legato.assessor import Assessor
+    from legato.corpus.layouts import read_corpus
     from legato.corpus.raters.ratings import LabelSource
-    from legato.corpus.raters.recordings import read_entries
     from legato.corpus.raters.tiers import TASKS
     from legato.evaluation.tables import verdict_lines
     from legato.evaluation.verdicts import measure_verdicts
 
     source = LabelSource(tuple(labels or ()), tuple(tiers or ()))
-    entries = read_entries(corpus, given_prompt(text, text_file), split, source.folders)
+    entries = read_corpus(corpus, given_prompt(text, text_file), split, source.folders)
     assessor = Assessor(models or (), threads=THREADS)
     figures = measure_verdicts(entries, assessor, source, [task.value] if task else TASKS, progress)
     show(figures, verdict_lines(figures), form)
@@ -83,11 +83,11 @@ def natives(
 ) -> None:
     """How often native speakers would be corrected, beside the others. The manifest needs an l1 column."""
     from legato.assessor import Assessor
-    from legato.corpus.raters.recordings import read_entries
+    from legato.corpus.layouts import read_corpus
     from legato.evaluation.natives import check_languages, first_speakers, measure_natives
     from legato.evaluation.tables import native_lines
 
-    entries = read_entries(corpus, given_prompt(text, text_file), split)
+    entries = read_corpus(corpus, given_prompt(text, text_file), split)
     check_languages(entries, corpus)
     if per_language:
         entries = first_speakers(entries, per_language) or entries

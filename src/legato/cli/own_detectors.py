@@ -70,12 +70,12 @@ def detector(
         from legato.training.detectors.own_detector import train_detector
         from legato.training.detectors.rated import read_rated
     from legato.assessor import Assessor
+    from legato.corpus.layouts import read_corpus
     from legato.corpus.raters.ratings import LabelSource
-    from legato.corpus.raters.recordings import read_entries
 
     detector_destination(out, task.value)
     source = LabelSource(tuple(labels or ()), tuple(tiers or ()))
-    entries = read_entries(corpus, given_prompt(text, text_file), split, source.folders)
+    entries = read_corpus(corpus, given_prompt(text, text_file), split, source.folders)
     warn_of_unnamed_speakers(entries)
     assessor = Assessor(threads=THREADS)
     (rated,), left_out = read_rated(entries, [task.value], source, assessor, progress)
@@ -106,12 +106,12 @@ def detectors(
         from legato.training.detectors.crossvalidation import CrossValidation
         from legato.training.detectors.rated import read_rated
     from legato.assessor import Assessor
+    from legato.corpus.layouts import read_corpus
     from legato.corpus.raters.ratings import LabelSource
-    from legato.corpus.raters.recordings import read_entries
     from legato.corpus.raters.tiers import TASKS
 
     source = LabelSource(tuple(labels or ()), tuple(tiers or ()))
-    entries = read_entries(corpus, given_prompt(text, text_file), split, source.folders)
+    entries = read_corpus(corpus, given_prompt(text, text_file), split, source.folders)
     warn_of_unnamed_speakers(entries)
     rated, left_out = read_rated(entries, [task.value] if task else TASKS, source, Assessor(threads=THREADS), progress)
     plan = CrossValidation([kind.value for kind in dict.fromkeys(kinds or Kind)], folds, repeats, seed)
@@ -130,10 +130,10 @@ def prefill(
 ) -> None:
     """Write TextGrids with a model's labels for raters to correct, and a worklist, the least certain items first."""
     from legato.assessor import Assessor
-    from legato.corpus.raters.recordings import read_entries
+    from legato.corpus.layouts import read_corpus
     from legato.training.detectors.prefill import prefill as write_textgrids
 
-    entries = read_entries(corpus, given_prompt(text, text_file), split)
+    entries = read_corpus(corpus, given_prompt(text, text_file), split)
     result = write_textgrids(entries, Assessor(models or (), threads=THREADS), out, progress)
     show(result, _prefill_lines(result), form)
 

@@ -25,11 +25,11 @@ def slips(
 ) -> None:
     """Whether skipped and added words and wrong texts are found, in edited copies of faithful readings."""
     from legato.assessor import Assessor
-    from legato.corpus.raters.recordings import read_entries
+    from legato.corpus.layouts import read_corpus
     from legato.evaluation.slips import measure_slips
     from legato.evaluation.tables import INTERVALS, percent, recording_lines, table
 
-    figures = measure_slips(_spaced(read_entries(corpus, None, split), limit), Assessor(threads=1), progress)
+    figures = measure_slips(_spaced(read_corpus(corpus, None, split), limit), Assessor(threads=1), progress)
     rows = ([name, str(rate.cases), percent(rate.share)] for name, rate in figures.rates.items())
     show(
         figures,
@@ -47,14 +47,14 @@ def robustness(
 ) -> None:
     """How verdicts and grades move with noise, reverberation, clipping and a telephone's band."""
     from legato.assessor import Assessor
-    from legato.corpus.raters.recordings import read_entries
+    from legato.corpus.layouts import read_corpus
     from legato.evaluation.robustness import measure_robustness
     from legato.evaluation.tables import recording_lines, table
 
     with needing("train"):
         from legato.evaluation.degradation import CONDITIONS
 
-    entries = _spaced(read_entries(corpus, None, split), limit)
+    entries = _spaced(read_corpus(corpus, None, split), limit)
     figures = measure_robustness(entries, Assessor(threads=1), CONDITIONS, progress)
     header = [f"{figures.recordings} recordings", "assessed", "sure", "reversed", "total: change", "its size"]
     rows = (

@@ -53,10 +53,10 @@ def recognition(
 ) -> None:
     """Withhold the prompts: the word error rate, and how the totals agree with those from the true prompts."""
     from legato.assessor import Assessor
-    from legato.corpus.raters.recordings import read_entries
+    from legato.corpus.layouts import read_corpus
     from legato.evaluation.unscripted import across_speakers, measure_recognition, of_age, recognition_lines
 
-    entries = read_entries(corpus, split=split)
+    entries = read_corpus(corpus, split=split)
     if min_age is not None:
         entries = of_age(entries, min_age)
     if limit:

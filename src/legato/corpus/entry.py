@@ -1,5 +1,6 @@
 """One recording of a corpus, in the same shape whatever the corpus's layout."""
 
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -30,3 +31,22 @@ class Entry:
 def resolve(cell: str, folder: Path) -> Path:
     """A manifest's path, which may have been typed on Windows."""
     return folder / cell.replace("\\", "/")
+
+
+def speaker_of(entry: Entry) -> str:
+    """A recording whose speaker is not named counts as a speaker of its own."""
+    return as_label(entry.speaker) or entry.id
+
+
+def as_label(cell: str) -> str:
+    """One spelling for a name that was typed in several ways. Two spellings of a speaker would leak across folds.
+
+    >>> as_label("Anna  Li."), as_label("ＴＥＳＴ")
+    ('anna li', 'test')
+    """
+    return " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).rstrip(".")
+
+
+def id_key(entry_id: str) -> str:
+    """Equal for ids that are one file on macOS and Windows: they differ in case, or in how an accent is coded."""
+    return unicodedata.normalize("NFC", entry_id).casefold()

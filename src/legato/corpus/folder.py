@@ -25,7 +25,7 @@ Parts = tuple[str, ...]
 """A path inside the corpus."""
 
 
-def read_folder(folder: Path, text: str | None = None, *, needs_text: bool = True) -> Iterator[Entry]:
+def read_folder(folder: Path, text: str | None = None) -> Iterator[Entry]:
     recordings, prompts, names, shared_names = DiskMap(), DiskMap(), DiskMap(), DiskMap()
     for parts in _files(folder):
         stem, suffix = os.path.splitext(os.path.join(*parts))
@@ -46,8 +46,6 @@ def read_folder(folder: Path, text: str | None = None, *, needs_text: bool = Tru
             file = next(filter(None, (prompts.get(stem + suffix) for suffix in PROMPT_SUFFIXES)), None)
             if file is not None:
                 prompt, problem = _prompt(folder / file)
-            elif needs_text:
-                problem = f"{audio}: there is no .txt or .lab file beside it, and no --text"
         name = next((name for name in ids if name.casefold() not in shared_names), ids[-1])
         yield Entry(name, audio, prompt, parts[0] if len(parts) > 1 else "", folder=folder, problem=problem)
 

@@ -23,9 +23,9 @@ _NOT_A_WORD = re.compile(rf"<[\w-]+>|\{{\w+\}}|!sil|\[(?:{_NOISES})\]", re.IGNOR
 """How Kaldi's recipes transcribe noises. In a prompt, brackets would name the only words to be judged."""
 
 
-def read_kaldi(folder: Path, text: str | None = None, *, needs_text: bool = True) -> Iterator[Entry]:
+def read_kaldi(folder: Path, text: str | None = None) -> Iterator[Entry]:
     sources, speakers = _table(folder / "wav.scp"), _table(folder / "utt2spk", optional=True)
-    prompts = _table(folder / "text", optional=not needs_text) if text is None else DiskMap()
+    prompts = _table(folder / "text", optional=True) if text is None else DiskMap()
     segmented = (folder / "segments").exists()
     for utterance, fields in _lines(folder / ("segments" if segmented else "wav.scp"), DiskMap()):
         prompt = _words(prompts.get(utterance) or "") if text is None else text
@@ -33,8 +33,6 @@ def read_kaldi(folder: Path, text: str | None = None, *, needs_text: bool = True
         try:
             recording, segment = _segment(fields, folder) if segmented else (utterance, None)
             entry = replace(entry, audio=_audio(recording, sources, folder), segment=segment)
-            if needs_text and text is None and utterance not in prompts:
-                raise InputError(f"{folder / 'text'}: there is no line for {utterance!r}")
         except InputError as error:
             entry = replace(entry, problem=str(error))
         yield entry

@@ -1,65 +1,29 @@
-"""A corpus to its entries: a manifest as spreadsheets save it, a folder of recordings, or a Kaldi data folder."""
+"""A manifest, as spreadsheets save it."""
 
 import csv
-import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING
 
 from legato.corpus.entry import Entry, resolve
-from legato.corpus.folder import read_folder
-from legato.corpus.kaldi import read_kaldi
 from legato.errors import InputError
 from legato.files import open_text
 
 if TYPE_CHECKING:
     from _csv import Reader
 
-__all__ = ["Entry", "read_corpus", "stream_corpus"]
-
-MANIFEST = "manifest.csv"
 DELIMITERS = ",;\t"
 LONGEST_CELL = 10_000_000
 """In characters. The csv module's own limit is less than the transcript of a long lecture."""
 
-MISNAMED_TEXT = re.compile(r"(?<![a-z])(?:text|transcri|prompt|sentence|passage|script)")
-"""A column with such a name holds the texts, so the recordings are not to be taken for unscripted speech."""
 
-
-def read_corpus(path: str | Path, text: str | None = None) -> list[Entry]:
-    """The entries in their order. `text` is one prompt for them all, in place of their own."""
-    return list(stream_corpus(Path(path), text))
-
-
-def stream_corpus(path: Path, text: str | None = None, *, needs_text: bool = True) -> Iterator[Entry]:
-    """The same, one at a time. Without `needs_text`, an entry that has no text has an empty one and no problem."""
-    if not path.is_dir():
-        entries = read_manifest(path, text, needs_text=needs_text)
-    elif (path / MANIFEST).is_file():
-        entries = read_manifest(path / MANIFEST, text, needs_text=needs_text)
-    elif (path / "wav.scp").is_file():
-        entries = read_kaldi(path, text, needs_text=needs_text)
-    else:
-        entries = read_folder(path, text, needs_text=needs_text)
-    first = next(entries, None)
-    if first is None:
-        raise InputError(f"{path}: there are no recordings in it")
-    yield first
-    yield from entries
-
-
-def read_manifest(path: Path, text: str | None = None, *, needs_text: bool = True) -> Iterator[Entry]:
+def read_manifest(path: Path, text: str | None = None) -> Iterator[Entry]:
     csv.field_size_limit(LONGEST_CELL)
     with open_text(path) as file:
         top, delimiter, header = _find_header(file, path)
         if repeated := [name for name in header if name and header.count(name) > 1]:
             raise InputError(f"{path}: two columns are called {repeated[0]!r}")
-        if text is None and "text" not in header:
-            if misnamed := next(filter(MISNAMED_TEXT.search, header), None):
-                raise InputError(f"{path}: there is no 'text' column; if {misnamed!r} holds the texts, rename it")
-            if needs_text:
-                raise InputError(f"{path}: there is no 'text' column; add one, or give one prompt for all with --text")
         file.seek(0)
         for line, cells in _rows(file, top + 1, delimiter, path):
             if any(cells) and [cell.lower() for cell in cells] != header:

@@ -11,17 +11,10 @@ import numpy as np
 from legato.alignment.given import match_words, spellings_of
 from legato.assessment import Assessment, Phone, Word
 from legato.assessor import Assessor
-from legato.corpus.entry import Entry
-from legato.corpus.raters.recordings import (
-    LeftOut,
-    Progress,
-    go_through,
-    quietly,
-    recording_of,
-    speaker_of,
-    textgrids_of,
-    tiers_of,
-)
+from legato.corpus.audio import recording_of
+from legato.corpus.entry import Entry, speaker_of
+from legato.corpus.processing import LeftOut, Progress, no_progress, process_entries
+from legato.corpus.textgrids import textgrids_of, tiers_of
 from legato.errors import InputError
 from legato.evaluation.bootstrap import BootstrapEstimate, estimate_mean
 from legato.phonetics.labels import to_arpabet
@@ -80,7 +73,7 @@ class BoundaryErrors:
 
 
 def measure_boundaries(
-    entries: Sequence[Entry], assessor: Assessor, folders: Sequence[Path] = (), progress: Progress = quietly
+    entries: Sequence[Entry], assessor: Assessor, folders: Sequence[Path] = (), progress: Progress = no_progress
 ) -> BoundaryFigures:
     def compare_entry(entry: Entry) -> BoundaryErrors:
         assessment = assessor.assess(recording_of(entry), entry.text)
@@ -94,7 +87,7 @@ def measure_boundaries(
             comparison.fault = comparison.fault and f"{paths[0]}: {comparison.fault}"
         return comparison
 
-    result = go_through(progress(entries, "Aligning"), compare_entry)
+    result = process_entries(progress(entries, "Aligning"), compare_entry)
     comparisons = [comparison for _, comparison in result.done]
     speakers = [speaker_of(entry) for entry, _ in result.done]
     compared = [(c.typed, c.referenced) for c in comparisons if c.referenced is not None]

@@ -11,8 +11,9 @@ import numpy as np
 
 from legato.alignment.evidence import Evidence
 from legato.assessor import Assessor
+from legato.corpus.audio import recording_of
 from legato.corpus.entry import Entry
-from legato.corpus.raters.recordings import recording_of, textgrids_of, tiers_of
+from legato.corpus.textgrids import textgrids_of, tiers_of
 from legato.errors import InputError
 from legato.rhythm.labelled import labelled_segments
 from legato.scoring.heard import Heard, heard_in

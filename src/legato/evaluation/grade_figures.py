@@ -9,8 +9,9 @@ import numpy as np
 
 from legato.assessment import Assessment
 from legato.assessor import Assessor
-from legato.corpus.entry import Entry
-from legato.corpus.raters.recordings import LeftOut, Pass, Progress, go_through, recording_of, speaker_of
+from legato.corpus.audio import recording_of
+from legato.corpus.entry import Entry, speaker_of
+from legato.corpus.processing import LeftOut, Processed, Progress, process_entries
 from legato.corpus.ratings import SentenceMarks
 from legato.errors import InputError
 from legato.evaluation.bootstrap import BootstrapEstimate, estimate_mean, estimate_of
@@ -80,14 +81,14 @@ class LanguageFigures:
     left_out: list[LeftOut]
 
 
-def assess_all(entries: Sequence[Entry], assessor: Assessor, progress: Progress) -> Pass[Assessment]:
+def assess_all(entries: Sequence[Entry], assessor: Assessor, progress: Progress) -> Processed[Assessment]:
     def assess(entry: Entry) -> Assessment:
         result = assessor.assess(recording_of(entry), entry.text or None)
         if result.scores is None:
             raise InputError(f"its status is {result.status}")
         return result
 
-    return go_through(progress(entries, "assessing"), assess)
+    return process_entries(progress(entries, "assessing"), assess)
 
 
 def columns_for(entries: Sequence[Entry], mark: str | None, assessor: Assessor) -> dict[Graded, MarkColumn]:
@@ -108,7 +109,7 @@ def columns_for(entries: Sequence[Entry], mark: str | None, assessor: Assessor) 
 
 
 def measure_grades(
-    assessed: Pass[Assessment],
+    assessed: Processed[Assessment],
     columns: Mapping[Graded, MarkColumn],
     by: str | None = None,
     ratings: Mapping[str, SentenceMarks] | None = None,
@@ -130,7 +131,7 @@ def measure_grades(
     )
 
 
-def measure_languages(assessed: Pass[Assessment], column: str) -> LanguageFigures:
+def measure_languages(assessed: Processed[Assessment], column: str) -> LanguageFigures:
     languages = sorted(assessed.done[0][1].l1 or ())
     guessed = np.array([languages.index(next(iter(result.l1 or ()))) for _, result in assessed.done])
     true = [language_in(entry.columns.get(column, "")) for entry, _ in assessed.done]

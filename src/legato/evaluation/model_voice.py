@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from legato.assessor import Assessor
 from legato.audio import Recording, Samples
-from legato.corpus.raters.recordings import Progress, quietly
+from legato.corpus.processing import Progress, no_progress
 from legato.evaluation.tables import NAMED, Lines, table
 from legato.lessons import Sentence, Skill
 from legato.lessons.chances import Chance, Usage, Verdicts, taught
@@ -53,7 +53,11 @@ class VoiceFigures:
 
 
 def measure_voice(
-    skills: Sequence[Skill], voice: Voice, assessor: Assessor, limit: int | None = None, progress: Progress = quietly
+    skills: Sequence[Skill],
+    voice: Voice,
+    assessor: Assessor,
+    limit: int | None = None,
+    progress: Progress = no_progress,
 ) -> VoiceFigures:
     """`limit` is the most sentences of each skill."""
 

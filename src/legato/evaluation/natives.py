@@ -9,8 +9,9 @@ import numpy as np
 
 from legato.assessment import Liaison, Reduction, Span
 from legato.assessor import Assessor
-from legato.corpus.entry import Entry
-from legato.corpus.raters.recordings import LeftOut, Progress, as_label, go_through, quietly, recording_of, speaker_of
+from legato.corpus.audio import recording_of
+from legato.corpus.entry import Entry, as_label, speaker_of
+from legato.corpus.processing import LeftOut, Progress, no_progress, process_entries
 from legato.errors import InputError
 from legato.evaluation.bootstrap import BootstrapEstimate, estimate_mean
 
@@ -68,7 +69,7 @@ def first_speakers(entries: Sequence[Entry], per_language: int) -> list[Entry]:
     return [entry for entry in entries if speaker_of(entry) in chosen[_language(entry)]]
 
 
-def measure_natives(entries: Sequence[Entry], assessor: Assessor, progress: Progress = quietly) -> NativeFigures:
+def measure_natives(entries: Sequence[Entry], assessor: Assessor, progress: Progress = no_progress) -> NativeFigures:
     def judge(entry: Entry) -> list[Judged]:
         if not _language(entry):
             raise InputError("its 'l1' is empty")
@@ -78,7 +79,7 @@ def measure_natives(entries: Sequence[Entry], assessor: Assessor, progress: Prog
         found = [judgement for word in assessment.words for judgement in (word.reduction, word.liaison) if judgement]
         return [(speaker_of(entry), judgement) for judgement in (*found, *assessment.spans)]
 
-    result = go_through(progress(entries, "Assessing"), judge)
+    result = process_entries(progress(entries, "Assessing"), judge)
     by_language: dict[str, list[tuple[Entry, list[Judged]]]] = defaultdict(list)
     for entry, found in result.done:
         by_language[_language(entry)].append((entry, found))

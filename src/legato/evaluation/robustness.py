@@ -8,8 +8,9 @@ import numpy as np
 from legato.assessment import Assessment
 from legato.assessor import Assessor
 from legato.audio import Recording, Samples
+from legato.corpus.audio import recording_of
 from legato.corpus.entry import Entry
-from legato.corpus.raters.recordings import LeftOut, Progress, go_through, quietly, recording_of
+from legato.corpus.processing import LeftOut, Progress, no_progress, process_entries
 
 Condition = Callable[[Samples, np.random.Generator], Samples]
 CLEAN = "as recorded"
@@ -36,7 +37,7 @@ class RobustnessFigures:
 
 
 def measure_robustness(
-    entries: Sequence[Entry], assessor: Assessor, conditions: Mapping[str, Condition], progress: Progress = quietly
+    entries: Sequence[Entry], assessor: Assessor, conditions: Mapping[str, Condition], progress: Progress = no_progress
 ) -> RobustnessFigures:
     rng = np.random.default_rng(0)
 
@@ -45,7 +46,7 @@ def measure_robustness(
         versions = {CLEAN: clean} | {name: worsen(clean, rng) for name, worsen in conditions.items()}
         return {name: assessor.assess(Recording(samples), entry.text) for name, samples in versions.items()}
 
-    result = go_through(progress(entries, "Assessing"), assess)
+    result = process_entries(progress(entries, "Assessing"), assess)
     usable = [results for _, results in result.done if results[CLEAN].status == "ok"]
     movements = {name: _movement([(one[CLEAN], one[name]) for one in usable]) for name in (CLEAN, *conditions)}
     return RobustnessFigures(len(usable), movements, result.left_out)

@@ -9,8 +9,9 @@ import numpy as np
 from legato.assessment import Assessment
 from legato.assessor import Assessor
 from legato.audio import SAMPLE_RATE, Recording
-from legato.corpus.entry import Entry
-from legato.corpus.raters.recordings import LeftOut, Progress, go_through, quietly, recording_of, speaker_of
+from legato.corpus.audio import recording_of
+from legato.corpus.entry import Entry, speaker_of
+from legato.corpus.processing import LeftOut, Progress, no_progress, process_entries
 from legato.evaluation.bootstrap import BootstrapEstimate, estimate_mean
 
 Outcomes = Iterator[tuple[str, bool]]
@@ -28,7 +29,7 @@ class SlipFigures:
     left_out: list[LeftOut]
 
 
-def measure_slips(entries: Sequence[Entry], assessor: Assessor, progress: Progress = quietly) -> SlipFigures:
+def measure_slips(entries: Sequence[Entry], assessor: Assessor, progress: Progress = no_progress) -> SlipFigures:
     rng = np.random.default_rng(0)
     texts = sorted({entry.text for entry in entries if entry.text})
     running_words = [word for text in texts for word in text.split()]
@@ -47,7 +48,7 @@ def measure_slips(entries: Sequence[Entry], assessor: Assessor, progress: Progre
                 outcomes += _edited_audio(plain, recording, assessor, rng)
         return outcomes
 
-    result = go_through(progress(entries, "Assessing"), try_out)
+    result = process_entries(progress(entries, "Assessing"), try_out)
     cases = defaultdict(list)
     for entry, outcomes in result.done:
         for name, outcome in outcomes:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from legato.corpus.raters.agreement import Agreement
-from legato.corpus.raters.recordings import LeftOut
+from legato.corpus.processing import LeftOut
+from legato.evaluation.agreement import Agreement
 from legato.evaluation.bootstrap import BootstrapEstimate
 from legato.evaluation.boundaries import TOLERANCES, BoundaryFigures
 from legato.evaluation.natives import NativeFigures

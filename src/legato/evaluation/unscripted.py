@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from legato.assessor import Assessor
-from legato.corpus.entry import Entry
-from legato.corpus.raters.recordings import LeftOut, Progress, go_through, quietly, recording_of, speaker_of
+from legato.corpus.audio import recording_of
+from legato.corpus.entry import Entry, speaker_of
+from legato.corpus.processing import LeftOut, Progress, no_progress, process_entries
 from legato.errors import InputError
 from legato.evaluation.bootstrap import BootstrapEstimate, estimate_of
 from legato.evaluation.grade_metrics import pearson
@@ -66,7 +67,7 @@ def across_speakers(entries: Sequence[Entry], limit: int) -> list[Entry]:
 
 
 def measure_recognition(
-    entries: Sequence[Entry], assessor: Assessor, progress: Progress = quietly
+    entries: Sequence[Entry], assessor: Assessor, progress: Progress = no_progress
 ) -> RecognitionFigures:
     name = assessor.recogniser.name  # Loads the model, so that its time and its errors belong to no recording.
 
@@ -79,7 +80,7 @@ def measure_recognition(
         totals = (prompted.scores.total, free.scores.total) if prompted.scores and free.scores else None
         return _Trial(*word_errors(entry.text, free.text), free.status == "ok", totals, cost)
 
-    result = go_through(progress(entries, "Recognising"), attempt)
+    result = process_entries(progress(entries, "Recognising"), attempt)
     speakers, trials = [speaker_of(entry) for entry, _ in result.done], [trial for _, trial in result.done]
     errors, words = [trial.errors for trial in trials], [trial.words for trial in trials]
     scored = [speaker for speaker, trial in zip(speakers, trials, strict=True) if trial.totals]

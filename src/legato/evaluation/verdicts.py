@@ -10,12 +10,13 @@ import numpy as np
 from legato.assessment import Assessment, Liaison, Reduction, Span
 from legato.assessor import Assessor
 from legato.connected.sites import Task
-from legato.corpus.entry import Entry
-from legato.corpus.raters.agreement import Agreement, measure_agreement
+from legato.corpus.audio import recording_of
+from legato.corpus.entry import Entry, speaker_of
+from legato.corpus.processing import LeftOut, Progress, no_progress, process_entries
 from legato.corpus.raters.items import Item, gather_items
 from legato.corpus.raters.ratings import LabelSource, Ratings
-from legato.corpus.raters.recordings import LeftOut, Progress, go_through, quietly, recording_of, speaker_of
 from legato.corpus.raters.tiers import TASKS, Sheet
+from legato.evaluation.agreement import Agreement, measure_agreement
 from legato.evaluation.bootstrap import BootstrapEstimate, estimate_mean, estimate_of
 from legato.evaluation.boundaries import said_words
 from legato.evaluation.metrics import EVEN_ODDS, accuracy, auc, auc_within, brier, entity_baseline, weighted_f1
@@ -77,7 +78,7 @@ def measure_verdicts(
     assessor: Assessor,
     source: LabelSource,
     tasks: Sequence[Task] = TASKS,
-    progress: Progress = quietly,
+    progress: Progress = no_progress,
 ) -> VerdictFigures:
     ratings = Ratings(entries, tasks, source)
 
@@ -86,7 +87,7 @@ def measure_verdicts(
         assessment = assessor.assess(recording_of(entry), entry.text)
         return {task: outcomes_of(assessment, sheets[task], task, speaker_of(entry)) for task in tasks}
 
-    result = go_through(progress(entries, "Assessing"), judge)
+    result = process_entries(progress(entries, "Assessing"), judge)
     outcomes = {task: [outcome for _, judged in result.done for outcome in judged[task]] for task in tasks}
     return VerdictFigures(
         len(entries),

@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from rapidfuzz.distance import Levenshtein
 from torch import nn
 
 from legato.phonetics.phones import CONSONANTS, VOWELS, unstressed
@@ -215,15 +216,6 @@ def _bare(phones: Phones) -> Phones:
 
 
 def _error_rates(guesses: Sequence[tuple[Phones, Sequence[Phones]]]) -> tuple[float, float]:
-    nearest = [min((_edit_distance(guess, form), len(form)) for form in forms) for guess, forms in guesses]
+    nearest = [min((Levenshtein.distance(guess, form), len(form)) for form in forms) for guess, forms in guesses]
     errors, lengths = np.transpose(nearest)
     return float(100 * np.mean(errors > 0)), float(100 * errors.sum() / lengths.sum())
-
-
-def _edit_distance(first: Phones, second: Phones) -> int:
-    row = list(range(len(second) + 1))
-    for i, phone in enumerate(first, 1):
-        above, row = row, [i]
-        for j, other in enumerate(second):
-            row.append(min(above[j] + (phone != other), above[j + 1] + 1, row[j] + 1))
-    return row[-1]

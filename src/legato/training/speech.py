@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from legato.audio import Samples, read_audio
-from legato.corpus.manifest import Entry, read_corpus
+from legato.corpus.entry import Entry
+from legato.corpus.layouts import read_corpus
 from legato.corpus.ratings import WordMarks, read_ratings
 from legato.text import read_prompt
 from legato.text.words import Prompt

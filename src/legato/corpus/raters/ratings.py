@@ -6,8 +6,8 @@ from pathlib import Path
 
 from legato.connected.sites import Task
 from legato.corpus.entry import Entry
-from legato.corpus.raters.recordings import textgrids_of, tiers_of
 from legato.corpus.raters.tiers import Sheet, read_sheets
+from legato.corpus.textgrids import textgrids_of, tiers_of
 from legato.errors import InputError
 
 

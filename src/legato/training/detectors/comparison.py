@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from legato.connected.sites import Task
-from legato.corpus.raters.recordings import LeftOut, Progress, quietly
+from legato.corpus.processing import LeftOut, Progress, no_progress
 from legato.evaluation.tables import (
     INTERVALS,
     Lines,
@@ -67,7 +67,7 @@ class TrainingRun:
 
 
 def compare_detectors(
-    tasks: Sequence[Rated], left_out: list[LeftOut], plan: CrossValidation, progress: Progress = quietly
+    tasks: Sequence[Rated], left_out: list[LeftOut], plan: CrossValidation, progress: Progress = no_progress
 ) -> DetectorComparison:
     def compare(rated: Rated) -> TaskComparison:
         held_out = cross_validate(rated, plan, progress)

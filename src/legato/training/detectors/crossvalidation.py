@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from legato.connected.detector import Calibration
 from legato.connected.inputs import DetectorKind
-from legato.corpus.raters.recordings import Progress, quietly
+from legato.corpus.processing import Progress, no_progress
 from legato.evaluation.bootstrap import BootstrapEstimate, estimate
 from legato.evaluation.metrics import accuracy, auc_within, brier, entity_baseline, mean, weighted_f1
 from legato.training.detectors.adapted import Adapted, adapt, softened
@@ -62,7 +62,7 @@ def learn(kind: Candidate, examples: Examples, seed: int) -> Fitted | Adapted:
     return adapt(examples) if kind == "adapted" else fit(kind, examples, seed)
 
 
-def cross_validate(rated: Rated, plan: CrossValidation, progress: Progress = quietly) -> HeldOut:
+def cross_validate(rated: Rated, plan: CrossValidation, progress: Progress = no_progress) -> HeldOut:
     examples = rated.examples
     folds = np.stack([speaker_folds(examples.speakers, plan.folds, seed=plan.seed + n) for n in range(plan.repeats)])
     runs = list(product(range(plan.repeats), range(folds.max() + 1), plan.kinds))

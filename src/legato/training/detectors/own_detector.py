@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from legato.connected.detector import Calibration
-from legato.corpus.raters.recordings import Progress, quietly
+from legato.corpus.processing import Progress, no_progress
 from legato.evaluation.bootstrap import BootstrapEstimate, estimate_mean
 from legato.evaluation.metrics import brier
 from legato.training.detectors.crossvalidation import (
@@ -41,7 +41,7 @@ class Trained:
 
 
 def train_detector(
-    rated: Rated, plan: CrossValidation, encoder: Path, folder: Path, progress: Progress = quietly
+    rated: Rated, plan: CrossValidation, encoder: Path, folder: Path, progress: Progress = no_progress
 ) -> Trained:
     examples, labels = rated.examples, rated.examples.labels
     held_out = cross_validate(rated, plan, progress)

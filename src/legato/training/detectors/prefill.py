@@ -7,20 +7,14 @@ from pathlib import Path
 
 from legato.assessment import Assessment
 from legato.assessor import Assessor
-from legato.batch.result_files import file_stem
+from legato.corpus.audio import recording_of
 from legato.corpus.entry import Entry
-from legato.corpus.raters.recordings import (
-    LeftOut,
-    Progress,
-    go_through,
-    quietly,
-    recording_of,
-    textgrids_of,
-    with_own_ids,
-)
+from legato.corpus.layouts import with_own_ids
+from legato.corpus.processing import LeftOut, Progress, no_progress, process_entries
+from legato.corpus.textgrids import textgrids_of
 from legato.errors import InputError
 from legato.evaluation.metrics import EVEN_ODDS
-from legato.files import write_whole
+from legato.files import file_stem, write_whole
 from legato.reports.praat import MARKS, to_textgrid
 from legato.reports.table import Row, csv_table
 
@@ -38,7 +32,7 @@ class Prefilled:
     left_out: list[LeftOut]
 
 
-def prefill(entries: Sequence[Entry], assessor: Assessor, folder: Path, progress: Progress = quietly) -> Prefilled:
+def prefill(entries: Sequence[Entry], assessor: Assessor, folder: Path, progress: Progress = no_progress) -> Prefilled:
     """No file is ever replaced, so a run can be repeated while raters are at work."""
     if folder.is_file():
         raise InputError(f"{folder}: this is a file, and the TextGrids need a folder")
@@ -53,7 +47,7 @@ def prefill(entries: Sequence[Entry], assessor: Assessor, folder: Path, progress
             return None
         return [row | {"id": entry.id, "textgrid": str(path), "audio": str(entry.audio)} for row in _rows(assessment)]
 
-    result = go_through(progress(with_own_ids(entries), "Assessing"), fill)
+    result = process_entries(progress(with_own_ids(entries), "Assessing"), fill)
     rows = sorted((row for _, found in result.done for row in found or ()), key=_certainty)
     kept = [entry.id for entry, found in result.done if found is None]
     return Prefilled(

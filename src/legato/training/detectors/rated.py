@@ -11,13 +11,14 @@ from legato.alignment.speech import AlignedSpeech
 from legato.assessor import Assessor
 from legato.connected.detector import Detector
 from legato.connected.sites import Task, find_sites
-from legato.corpus.entry import Entry
-from legato.corpus.raters.agreement import Agreement, measure_agreement
+from legato.corpus.audio import recording_of
+from legato.corpus.entry import Entry, speaker_of
+from legato.corpus.processing import LeftOut, Progress, no_progress, process_entries
 from legato.corpus.raters.items import Item, gather_items
 from legato.corpus.raters.ratings import LabelSource, Ratings
-from legato.corpus.raters.recordings import LeftOut, Progress, go_through, quietly, recording_of, speaker_of
 from legato.corpus.raters.tiers import Sheet
 from legato.errors import InputError
+from legato.evaluation.agreement import Agreement, measure_agreement
 from legato.evaluation.verdicts import why_no_verdict
 from legato.training.detectors.adapted import with_packaged_odds
 from legato.training.detectors.examples import Examples, examples_of, joined
@@ -62,7 +63,7 @@ def read_rated(
     tasks: Sequence[Task],
     source: LabelSource,
     assessor: Assessor,
-    progress: Progress = quietly,
+    progress: Progress = no_progress,
 ) -> tuple[list[Rated], list[LeftOut]]:
     """For each of the tasks that has labels. Raises `InputError` where they are too few to learn from.
 
@@ -79,7 +80,7 @@ def read_rated(
             task: _gather(speech, sheets[task], getattr(assessor.models, task), speaker_of(entry)) for task in tasks
         }
 
-    result = go_through(progress(entries, "Aligning"), listen)
+    result = process_entries(progress(entries, "Aligning"), listen)
     parts = {task: [gathered[task] for _, gathered in result.done] for task in tasks}
     labelled = [task for task in tasks if any(part.items for part in parts[task])]
     return [_rated(task, parts[task], result.left_out) for task in labelled], result.left_out

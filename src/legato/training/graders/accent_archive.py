@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from legato.corpus.raters.recordings import Progress, read_entries
+from legato.corpus.layouts import read_corpus
+from legato.corpus.processing import Progress
 from legato.evaluation.grade_corpus import FeatureCache
 from legato.evaluation.tables import Lines
 from legato.training.graders.labelled import hear_languages
@@ -30,7 +31,7 @@ LICENSE and NOTICE.
 
 def rebuild(corpora: Path, work: Path, out: Path, progress: Progress) -> Lines:
     plan = GraderPlan(destination(out, FIRST_LANGUAGE, LICENCE_FILE), FeatureCache(work), FOLDS, progress)
-    entries = [entry for entry in read_entries(corpora / "accent-archive") if entry.columns["audio"]]
+    entries = [entry for entry in read_corpus(corpora / "accent-archive") if entry.columns["audio"]]
     training = train_first_language(hear_languages(entries, "l1", LANGUAGES, plan.feature_cache, progress), plan)
     (out / LICENCE_FILE).write_text(LICENCE, "utf-8")
     return training_lines(training)

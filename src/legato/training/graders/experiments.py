@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from sklearn.svm import SVC, SVR
 from torch import Tensor, nn
 
-from legato.corpus.raters.recordings import Progress
+from legato.corpus.processing import Progress
 from legato.errors import InputError
 from legato.evaluation.bootstrap import BootstrapEstimate, estimate_mean
 from legato.evaluation.grade_metrics import ClassificationAccuracy, GradeAccuracy, closeness, guesses

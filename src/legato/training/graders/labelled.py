@@ -8,8 +8,10 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from legato.corpus.entry import Entry
-from legato.corpus.raters.recordings import LeftOut, Progress, go_through, read_entries, speaker_of, textgrids_of
+from legato.corpus.entry import Entry, speaker_of
+from legato.corpus.layouts import read_corpus
+from legato.corpus.processing import LeftOut, Progress, process_entries
+from legato.corpus.textgrids import textgrids_of
 from legato.errors import InputError
 from legato.evaluation.grade_corpus import FeatureCache
 from legato.evaluation.grade_marks import column_named, language_in
@@ -38,8 +40,8 @@ class Labelled(Generic[T]):
 def entries_for(feature_cache: FeatureCache, corpus: Path, text: str | None, split: str | None) -> list[Entry]:
     """TextGrids need neither a prompt nor audio."""
     if not feature_cache.textgrids:
-        return read_entries(corpus, text, split)
-    entries = read_entries(corpus, "", split)
+        return read_corpus(corpus, text, split)
+    entries = read_corpus(corpus, "", split)
     return [replace(e, problem=None) if not e.columns.get("audio") and textgrids_of(e) else e for e in entries]
 
 
@@ -47,9 +49,9 @@ def hear_labelled(
     entries: Sequence[Entry], label_of: Callable[[Entry], T], feature_cache: FeatureCache, progress: Progress
 ) -> Labelled[T]:
     # The labels are checked first, so that a corpus that cannot do is refused before the slow part.
-    named = go_through(entries, label_of)
+    named = process_entries(entries, label_of)
     _check_speakers([entry for entry, _ in named.done])
-    found = go_through(
+    found = process_entries(
         progress([e for e, _ in named.done], "listening"), lambda e: (feature_cache.features(e), label_of(e))
     )
     kept = [entry for entry, _ in found.done]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from torch import nn
 
 from legato.assessment import Scale
-from legato.corpus.raters.recordings import LeftOut, Progress
+from legato.corpus.processing import LeftOut, Progress
 from legato.evaluation.grade_corpus import FeatureCache
 from legato.evaluation.grade_metrics import ClassificationAccuracy, GradeAccuracy, closeness, guesses
 from legato.rhythm.tuned_pvi import Tunings

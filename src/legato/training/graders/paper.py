@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from legato.corpus.entry import Entry
-from legato.corpus.raters.recordings import LeftOut, speaker_of
+from legato.corpus.entry import Entry, speaker_of
+from legato.corpus.processing import LeftOut
 from legato.errors import InputError
 from legato.evaluation.grade_corpus import FeatureCache
 from legato.evaluation.grade_marks import mark_column

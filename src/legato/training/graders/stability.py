@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from legato.assessor import Assessor
 from legato.audio import Recording, Samples
-from legato.corpus.entry import Entry
-from legato.corpus.raters.recordings import LeftOut, Progress, go_through, recording_of, speaker_of
+from legato.corpus.audio import recording_of
+from legato.corpus.entry import Entry, speaker_of
+from legato.corpus.processing import LeftOut, Progress, process_entries
 from legato.errors import InputError
 from legato.evaluation.bootstrap import BootstrapEstimate, estimate_mean
 from legato.evaluation.degradation import TRIALS
@@ -44,7 +45,7 @@ def measure_stability(entries: Sequence[Entry], assessor: Assessor, progress: Pr
             raise InputError("it has no scores as it is")
         return np.array([scores(change(samples, rng)) - original for change in TRIALS.values()])
 
-    found = go_through(progress(entries, "assessing"), movements)
+    found = process_entries(progress(entries, "assessing"), movements)
     speakers, conditions = np.array([speaker_of(entry) for entry, _ in found.done]), {}
     for name, moved in zip(TRIALS, np.stack([moved for _, moved in found.done], axis=1), strict=True):
         scored = ~np.isnan(moved[:, 0])
