@@ -36,13 +36,15 @@ def said(text, start, phones, *, reduction=None, liaison=None, expected=True) ->
         edges[0],
         edges[-1],
         phones=tuple(map(Phone, phones.split(), edges, edges[1:])),
-        reduction=reduction and Reduction(expected, PROBABILITIES[reduction], reduction),
-        liaison=liaison and Liaison("consonant-vowel", expected, PROBABILITIES[liaison], liaison),
+        reduction=reduction and Reduction(expected, PROBABILITIES[reduction], reduction, 0.9),
+        liaison=liaison and Liaison("consonant-vowel", expected, PROBABILITIES[liaison], liaison, 0.8),
     )
 
 
-def reading(text: str, *words: Word, **more) -> Assessment:
-    return Assessment(status="ok", duration=4.0, text=text, words=words, **more)
+def reading(text: str, *words: Word, duration: float = 4.0, **more) -> Assessment:
+    """Opened as format 1, which gives each word its offset, and makes a fault of each expected form that was missed."""
+    stored = Assessment(format=1, status="ok", duration=duration, text=text, words=words, **more)
+    return Assessment.from_json(stored.to_json())
 
 
 READING = reading(
@@ -122,11 +124,10 @@ def lecture(sentences: int, seed: int = 0, missing: range = range(0)) -> Assessm
             phones = tuple(map(Phone, (phone.phone for phone in word.phones), edges, edges[1:]))
             words.append(replace(word, start=start, end=edges[-1], phones=phones, score=9.0))
             start = edges[-1]
-    return Assessment(
-        status="ok",
+    return reading(
+        "We can pick it up. " * sentences,
+        *words,
         duration=2.0 * sentences,
-        text="We can pick it up. " * sentences,
-        words=tuple(words),
         shares=Shares(Share(sentences, 1 - len(missing) / sentences, 0.7, 1.0), Share(sentences, 1.0, 0.6, 1.0)),
         rhythm=Rhythm(speech_rate=2.5),
     )

@@ -1,9 +1,11 @@
-"""Results for real prompts, with the verdicts that a test plants."""
+"""Results for real prompts, with the verdicts that a test plants and the faults that the pipeline finds in them."""
 
 from dataclasses import replace
 
+from legato.advice import decide_faults
 from legato.assessment import Assessment, Liaison, Phone, Reduction, Span, Word
 from legato.connected.sites import liaison_kind
+from legato.connected.verdicts import may_weaken
 from legato.text import read_prompt
 
 PROBABILITY = {"reduced": 0.95, "linked": 0.95, "unsure": 0.5, "full": 0.05, "separate": 0.05}
@@ -24,20 +26,28 @@ def result_of(
     for index, typed in enumerate(prompt.words):
         words += [Word(None, "added", 0, 1, slip=slip) for slip in dict(added).get(index, ())]
         positions.append(len(words))
+        place = {"offset": typed.offset, "ends_phrase": typed.ends_phrase}
         if index in skipped:
-            words.append(Word(typed.text, "skipped", None, None))
+            words.append(Word(typed.text, "skipped", None, None, **place))
             continue
         said = phones[index].split() if index in phones else typed.citation
-        word = Word(typed.text, "said", 0, 1, phones=tuple(Phone(phone, 0, 1) for phone in said))
+        word = Word(typed.text, "said", 0, 1, phones=tuple(Phone(phone, 0, 1) for phone in said), **place)
         expected = index not in unexpected
         if verdict := dict(weak).get(index):
-            word = replace(word, reduction=reduction(verdict, expected) if isinstance(verdict, str) else verdict)
+            planted = reduction(verdict, expected) if isinstance(verdict, str) else verdict
+            optional = not planted.expected and may_weaken(prompt, index)
+            word = replace(word, reduction=replace(planted, optional=optional, form=typed.spelling))
         if verdict := dict(links).get(index):
             kind = liaison_kind(typed.citation[-1], prompt.words[index + 1].citation[0])
-            word = replace(word, liaison=kind and Liaison(kind, expected, PROBABILITY[verdict], verdict, 0.9))
+            optional = not (expected or typed.ends_phrase)
+            liaison = kind and Liaison(kind, expected, PROBABILITY[verdict], verdict, 0.9, optional=optional)
+            word = replace(word, liaison=liaison)
         words.append(replace(word, **dict(more).get(index, {})))
-    spans = tuple(
-        Span(b.name, positions[b.first], positions[b.last], b.first not in unexpected, PROBABILITY[blend], blend)
-        for b in (prompt.blends if blend else ())
-    )
-    return Assessment(status="ok", duration=1, text=text, recognised=recognised, words=tuple(words), spans=spans)
+    spans = []
+    for found in prompt.blends if blend else ():
+        expected, edges = found.first not in unexpected, (positions[found.first], positions[found.last])
+        spans.append(
+            Span(found.name, *edges, expected, PROBABILITY[blend], blend, optional=found.fits and not expected)
+        )
+    result = Assessment(status="ok", duration=1, text=text, recognised=recognised, words=(*words,), spans=(*spans,))
+    return decide_faults(result, prompt)

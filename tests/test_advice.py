@@ -11,9 +11,7 @@ from legato.text import read_prompt
 
 
 def advice_on(text, **planted):
-    result = result_of(text, **planted)
-    positions = [index for index, word in enumerate(result.words) if word.status != "added"]
-    return advise(result, dict(zip(positions, read_prompt(text).words, strict=True)))
+    return advise(result_of(text, **planted), read_prompt(text))
 
 
 def codes(advice):

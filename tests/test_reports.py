@@ -43,7 +43,7 @@ def test_the_legend_explains_the_marks_that_are_used_and_no_others():
 
 def test_the_view_has_shares_spans_rhythm_advice_and_warnings():
     view = shown(READING)
-    for part in ("2 of 3 (67%); native readers 70% to 100%", "“go to” was said as “gotta”", "with 2 pauses (0.4 s)"):
+    for part in ("2 of 3 expected (67%); native readers ", "“go to” was said as “gotta”", "with 2 pauses (0.4 s)"):
         assert part in view
     for part in ("differ in length by 58%", "heard  KAN  /kæn/", "say    kun  /kən/", "cut off"):
         assert part in view
@@ -56,7 +56,7 @@ def test_only_a_sure_verdict_on_an_expected_form_looks_like_a_fault(expected, su
     assessment = reading("at all", word, said("all", 1, "AO1 L"), spans=(Span("x", 0, 1, expected, 0.3, reduction),))
     fault = expected and sure
     assert (RED in shown(assessment, colour=True)) == fault
-    assert ("[at] | all" in shown(assessment)) == fault
+    assert ("[at] ¦ all" in shown(assessment)) == fault
     assert ("unsure" in shown(assessment)) == (expected and not sure)
 
 

@@ -1,6 +1,13 @@
-"""The result of assessing one recording. Times are seconds from the start of the file; an index refers to `words`."""
+"""The result of assessing one recording. Times are seconds from the start of the file; an index refers to `words`.
 
-from dataclasses import dataclass, field
+A verdict says what was heard. `fault` says that a learner should change it, and only `legato.advice.faults` decides
+that. Views and counts read `fault`, or `outcome`: True for an expected form that was heard, False for a fault, and None
+for all else, which counts neither way.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import msgspec
@@ -11,8 +18,10 @@ from legato.phonetics.phones import Seconds
 from legato.rhythm.measures import Rhythm
 from legato.version import __version__
 
-FORMAT = 1
+FORMAT = 2
 
+Offset = tuple[int, int]
+"""A start and an end, in characters, as in a slice."""
 Status = Literal["ok", "no_speech", "off_script"]
 ReductionVerdict = Literal["reduced", "full", "unsure"]
 LiaisonVerdict = Literal["linked", "separate", "unsure"]
@@ -36,6 +45,15 @@ class Reduction:
     verdict: ReductionVerdict
     native_rate: float | None = None
     """How often native readers reduce this word in such a context."""
+    fault: bool = False
+    optional: bool = False
+    """Grammar allows the form here, but native readers use it too seldom for it to be expected."""
+    form: str | None = None
+    """The word as it is spoken, in lower case: `and` for a typed `&`."""
+
+    @property
+    def outcome(self) -> bool | None:
+        return _outcome(self.fault, self.expected and self.verdict == "reduced")
 
 
 @dataclass(frozen=True)
@@ -46,6 +64,12 @@ class Liaison:
     verdict: LiaisonVerdict
     native_rate: float | None = None
     """How often native readers link such a pair."""
+    fault: bool = False
+    optional: bool = False
+
+    @property
+    def outcome(self) -> bool | None:
+        return _outcome(self.fault, self.expected and self.verdict == "linked")
 
 
 @dataclass(frozen=True)
@@ -56,6 +80,11 @@ class Stress:
     expected: int
     heard: int
     """The syllable that stood out most."""
+    fault: bool = False
+
+    @property
+    def outcome(self) -> bool | None:
+        return _outcome(self.fault, self.verdict == "right")
 
 
 @dataclass(frozen=True)
@@ -72,6 +101,10 @@ class Word:
     """None for a word of one syllable."""
     slip: Slip | None = None
     """What an added word was."""
+    offset: Offset | None = None
+    """Its place in the result's `text`. None for an added word."""
+    ends_phrase: bool = False
+    """The text has a phrase boundary after it, whether or not the speaker made one."""
 
 
 @dataclass(frozen=True)
@@ -84,6 +117,12 @@ class Span:
     expected: bool
     probability: float
     verdict: ReductionVerdict
+    fault: bool = False
+    optional: bool = False
+
+    @property
+    def outcome(self) -> bool | None:
+        return _outcome(self.fault, self.expected and self.verdict == "reduced")
 
 
 @dataclass(frozen=True)
@@ -190,16 +229,60 @@ class Assessment:
 
     @classmethod
     def from_json(cls, text: str | bytes) -> "Assessment":
-        """Read a stored result. Fields that this release does not know are ignored; a newer format is refused."""
+        """Read a stored result. An older format is migrated, a newer one refused, and unknown fields are ignored."""
         try:
             stored = msgspec.json.decode(text, type=_Header).format
             if stored > FORMAT:
                 raise InputError(f"this result has format {stored}, and this Legato reads up to {FORMAT}: upgrade it")
-            return msgspec.json.decode(text, type=cls)
+            result = msgspec.json.decode(text, type=cls)
         except msgspec.DecodeError as error:
             raise InputError(f"this is not a Legato result: {error}") from error
+        return result if stored == FORMAT else _from_format_1(result)
 
 
 @dataclass(frozen=True)
 class _Header:
     format: int
+
+
+def _outcome(fault: bool, success: bool) -> bool | None:
+    return False if fault else success or None
+
+
+def _from_format_1(result: Assessment) -> Assessment:
+    """A fault is an expected form that was surely missed, and punctuation ends a phrase.
+
+    This uses the stored result alone, so that it opens the same way however the reading of prompts changes.
+    """
+    words = []
+    for word, offset in zip(result.words, _find_offsets(result.text, result.words), strict=True):
+        reduction, liaison, stress = word.reduction, word.liaison, word.stress
+        words.append(
+            replace(
+                word,
+                reduction=reduction and replace(reduction, fault=reduction.expected and reduction.verdict == "full"),
+                liaison=liaison and replace(liaison, fault=liaison.expected and liaison.verdict == "separate"),
+                stress=stress and replace(stress, fault=stress.verdict == "misplaced"),
+                offset=offset,
+                ends_phrase=offset is not None and _PHRASE_END.match(result.text, offset[1]) is not None,
+            )
+        )
+    spans = (replace(span, fault=span.expected and span.verdict == "full") for span in result.spans)
+    return replace(result, format=FORMAT, words=tuple(words), spans=tuple(spans))
+
+
+_PHRASE_END = re.compile(r"[\W_]*?([,;:.?!…—()]|\Z)")
+
+
+def _find_offsets(text: str, words: Sequence[Word]) -> Iterator[Offset | None]:
+    """A character at a time, since the text may have markup or a line break inside a word: `un*believ*able`."""
+    position = 0
+    for word in words:
+        places = [position - 1]
+        for character in "" if word.status == "added" else word.text or "":
+            places.append(text.find(character, places[-1] + 1))
+        if len(places) == 1 or -1 in places[1:]:
+            yield None
+        else:
+            position = places[-1] + 1
+            yield places[1], position

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from legato.acoustics.frames import Frames
-from legato.advice import advise
+from legato.advice import advise, decide_faults
 from legato.alignment.aligner import Alignment
 from legato.alignment.emissions import emissions
 from legato.alignment.evidence import Evidence, has_speech
@@ -122,4 +122,5 @@ class Assessor:
             grades=hearing.grades() if grading.scores else {},
             l1=hearing.first_language() if grading.scores else None,
         )
-        return replace(result, advice=advise(result, {position[i]: word for i, word in enumerate(speech.prompt.words)}))
+        result = decide_faults(result, speech.prompt)
+        return replace(result, advice=advise(result, speech.prompt))

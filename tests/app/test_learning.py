@@ -12,7 +12,7 @@ from legato.app.drill import drill_words, mark_answer, next_drill
 from legato.app.mastery import mastery_of, next_sentence
 from legato.app.store import Attempt, Check, DrillAnswer
 from legato.lessons import skills
-from legato.reports.digest import Count
+from legato.reports.counts import Count
 
 START = datetime(2026, 1, 1, tzinfo=UTC)
 SENTENCES = [sentence for skill in skills() for sentence in skill.sentences]

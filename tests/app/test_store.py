@@ -114,6 +114,8 @@ def test_the_first_format_still_opens(tmp_path):
     (attempt,) = store.attempts_by(ana.id)
     assert (ana.name, attempt.text, attempt.outcomes) == ("Ana", "I can swim.", {"modals": [True]})
     assert [word.text for word in store.result(attempt.id).words] == ["I", "can", "swim"]
+    assert [word.offset for word in store.result(attempt.id).words] == [(0, 1), (2, 5), (6, 10)]
+    assert store.result(attempt.id).format == 2
     assert store.checks_by(ana.id)[0].texts == ["Go to bed."]
     assert (store.drills_by(ana.id)[0].caught, store.assignments()[0].title) == (3, "Week 1")
     engine.dispose()

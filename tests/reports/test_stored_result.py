@@ -3,12 +3,19 @@
 import io
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+from planted_verdicts import result_of
 from rich.console import Console
 
 from legato.assessment import FORMAT, Assessment
+from legato.batch.speakers import read_back
+from legato.corpus.entry import Entry
 from legato.errors import InputError
+from legato.lessons import outcomes
+from legato.reports.classroom import summarise_class
+from legato.reports.counts import Count
 from legato.reports.pages.recording import recording_page
 from legato.reports.praat import to_textgrid
 from legato.reports.table import to_csv
@@ -26,7 +33,39 @@ def values(content, path=()) -> dict:
 
 def test_a_result_of_format_1_opens_with_nothing_lost_or_changed():
     again = json.loads(Assessment.from_json(STORED).to_json())
-    assert values(json.loads(STORED)).items() <= values(again).items()
+    assert values(json.loads(STORED) | {"format": FORMAT}).items() <= values(again).items()
+
+
+def test_a_result_of_format_1_gains_its_faults_and_offsets():
+    result = Assessment.from_json(STORED)
+    assert [word.text for word in result.words if word.reduction and word.reduction.fault] == ["can"]
+    assert not any(each.fault for word in result.words for each in (word.liaison, word.stress) if each)
+    assert [word.offset for word in result.words[:3]] == [(0, 2), (3, 6), (7, 11)]
+    assert [word.offset and result.text[slice(*word.offset)] for word in result.words[-3:]] == ["the", "train", None]
+    assert [word.text for word in result.words if word.ends_phrase] == ["train"]
+    assert outcomes(result)["modals"] == [False]
+
+
+def test_each_kind_of_expected_form_that_was_missed_in_format_1_is_a_fault():
+    stored = json.loads(STORED)
+    stored["words"][7]["liaison"]["expected"] = True
+    stored["words"][5]["stress"] |= {"verdict": "misplaced", "heard": 1}
+    stored["spans"][0] |= {"expected": True, "verdict": "full"}
+    result = Assessment.from_json(json.dumps(stored))
+    assert (result.words[7].liaison.fault, result.words[5].stress.fault, result.spans[0].fault) == (True, True, True)
+
+
+def test_a_batch_folder_of_format_1_gives_a_class_its_faults(tmp_path):
+    (tmp_path / "a.json").write_bytes(STORED)
+    worklist = SimpleNamespace(by_speaker=lambda: [("Ana", [(Entry("a", tmp_path / "a.wav", None), {"status": "ok"})])])
+    summary = summarise_class(read_back(worklist, tmp_path))
+    assert [(form.text, form.missed) for form in summary.misses] == [("can", 1)]
+    assert (summary.students[0].reduced, summary.students[0].linked) == (Count(7, 8), Count(0, 0))
+
+
+def test_a_result_of_today_keeps_a_missed_form_that_is_no_fault():
+    british = result_of("I have been there.", weak={2: "full"}, phones={2: "B IY1 N"})
+    assert Assessment.from_json(british.to_json()) == british
 
 
 def test_a_result_of_format_1_can_be_shown_in_every_view():

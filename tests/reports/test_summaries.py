@@ -10,7 +10,8 @@ from assessments import GRADED, READING, lecture, reading, said
 from legato.assessment import Assessment, Scores, Word
 from legato.reports.classroom import Submission, summarise_class
 from legato.reports.cohort import group_students
-from legato.reports.digest import Count, digest, is_long
+from legato.reports.counts import Count
+from legato.reports.digest import digest, is_long
 from legato.reports.misses import find_chances, misses_csv
 from legato.reports.syllables import find_syllables
 

@@ -5,17 +5,14 @@ from collections.abc import Iterator
 from legato.advice.forms import heard_form
 from legato.advice.passage import Passage
 from legato.advice.ranking import Fault, worth
-from legato.assessment import Advice, Sound, Span
+from legato.assessment import Advice, Sound
 from legato.phonetics.notation import ipa, notate, respell
 from legato.phonetics.phones import is_vowel
 from legato.text.blends import typed_blend
 
-ONLY_AMERICAN = frozenset({"gotta", "oughta"})
-"""Only the American flap sets these apart from the plain words, which are standard British."""
-
 
 def blend_faults(passage: Passage) -> Iterator[Fault]:
-    for span in filter(_is_fault, passage.spans):
+    for span in (span for span in passage.spans if span.fault):
         words = range(span.first, span.last + 1)
         parts = [heard_form(passage.words[index], passage.typed[index]) for index in words]
         heard = Sound(" ".join(map(ipa, parts)), " ".join(map(respell, parts)))
@@ -25,13 +22,3 @@ def blend_faults(passage: Passage) -> Iterator[Fault]:
         quoted = passage.quote(span.first, span.last)
         advice = Advice("blend", span.first, f"Say {quoted} as one word: {say.respelling}.", heard, say)
         yield Fault(advice, span.form, words, worth(1 - span.probability, None), quoted)
-
-
-def blended_words(passage: Passage) -> dict[int, Span]:
-    """Words that are not advised on by themselves, since the form across them was said, or is what to teach."""
-    spans = (span for span in passage.spans if span.verdict == "reduced" or _is_fault(span))
-    return {index: span for span in spans for index in range(span.first, span.last + 1)}
-
-
-def _is_fault(span: Span) -> bool:
-    return span.expected and span.verdict == "full" and span.form not in ONLY_AMERICAN

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import product
 
-from legato.advice.blends import blended_words
-from legato.advice.forms import drops_final_r, heard_form, taught_form, weak_forms
+from legato.advice.forms import heard_form, taught_form, weak_forms
 from legato.advice.passage import Passage
 from legato.advice.ranking import Fault, worth
 from legato.assessment import Advice, LiaisonKind, Sound
@@ -41,28 +40,21 @@ _Lesson = tuple[str, Sound]
 
 
 def link_faults(passage: Passage) -> Iterator[Fault]:
-    blended = blended_words(passage)
-    for index in filter(passage.runs_on, passage.said):
-        said, word = passage.words[index], passage.typed[index]
-        liaison = said.liaison
-        if not (liaison and liaison.expected and liaison.verdict == "separate"):
+    for index in passage.said:
+        word, liaison = passage.typed[index], passage.words[index].liaison
+        if not (liaison and liaison.fault):
             continue
-        is_inside_blend = index in blended and index < blended[index].last
-        # In standard British speech a linking r is a choice.
-        if is_inside_blend or (liaison.kind == "linking-r" and drops_final_r(said, word)):
-            continue
-        if lesson := _lesson(passage, index, liaison.kind):
-            instruction, say = lesson
-            yield Fault(
-                Advice("link", index, f"{instruction}: {say.respelling}.", _heard(passage, index, liaison.kind), say),
-                liaison.kind if liaison.kind != "glide" else f"glide {GLIDES.get(unstressed(word.citation[-1]))}",
-                range(index, index + 2),
-                worth(1 - liaison.probability, liaison.native_rate, IMPORTANCE[liaison.kind]),
-                passage.quote(index, index + 1),
-            )
+        instruction, say = _lesson(passage, index, liaison.kind)
+        yield Fault(
+            Advice("link", index, f"{instruction}: {say.respelling}.", _heard(passage, index, liaison.kind), say),
+            liaison.kind if liaison.kind != "glide" else f"glide {GLIDES.get(unstressed(word.citation[-1]))}",
+            range(index, index + 2),
+            worth(1 - liaison.probability, liaison.native_rate, IMPORTANCE[liaison.kind]),
+            passage.quote(index, index + 1),
+        )
 
 
-def _lesson(passage: Passage, index: int, kind: LiaisonKind) -> _Lesson | None:
+def _lesson(passage: Passage, index: int, kind: LiaisonKind) -> _Lesson:
     """With the best forms of the two words that still have the sounds which link."""
     quotes = passage.quote(index), passage.quote(index + 1)
     lefts, rights = _forms_to_teach(passage, index), _forms_to_teach(passage, index + 1)
@@ -75,7 +67,7 @@ def _lesson(passage: Passage, index: int, kind: LiaisonKind) -> _Lesson | None:
     for left, right in product(lefts, rights):
         if liaison_kind(left[-1], right[0]) == kind:
             return _LESSONS[kind](_Pair(*quotes, left, right))
-    return None
+    return _keep_going(_Pair(*quotes, lefts[0], rights[0]))
 
 
 def _forms_to_teach(passage: Passage, index: int) -> list[Phones]:

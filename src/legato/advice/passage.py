@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from legato.assessment import Span, Word
-from legato.text.words import PromptWord
+from legato.assessment import Assessment, Span, Word
+from legato.text.words import Prompt, PromptWord
 
 
 @dataclass(frozen=True)
@@ -13,6 +13,12 @@ class Passage:
     words: Sequence[Word]
     spans: Sequence[Span]
     typed: Mapping[int, PromptWord]
+    """The prompt's words, by their position in `words`."""
+
+    @classmethod
+    def of(cls, result: Assessment, prompt: Prompt) -> "Passage":
+        positions = [index for index, word in enumerate(result.words) if word.status != "added"]
+        return cls(result.words, result.spans, dict(zip(positions, prompt.words, strict=True)))
 
     @cached_property
     def said(self) -> list[int]:

@@ -38,18 +38,18 @@ def praise(passage: Passage, faults: Sequence[Fault]) -> list[Advice]:
 
 def _successes(passage: Passage) -> Iterator[_Success]:
     for span in passage.spans:
-        if span.expected and span.verdict == "reduced":
+        if span.outcome:
             clause = f"you said {passage.quote(span.first, span.last)} as one word"
             value = worth(span.probability, None, BLEND_IMPORTANCE)
             yield _Success("blend", range(span.first, span.last + 1), value, clause)
     for index in passage.said:
         reduction, liaison = passage.words[index].reduction, passage.words[index].liaison
-        if reduction and reduction.expected and reduction.verdict == "reduced":
+        if reduction and reduction.outcome:
             importance = ARTICLE_IMPORTANCE if passage.typed[index].spelling in ARTICLES else 1.0
             value = worth(reduction.probability, reduction.native_rate, importance)
             clause = f"{passage.quote_in_place(index)} was short and light"
             yield _Success("reduce", range(index, index + 1), value, clause)
-        if liaison and liaison.expected and liaison.verdict == "linked":
+        if liaison and liaison.outcome:
             value = worth(liaison.probability, liaison.native_rate, IMPORTANCE[liaison.kind])
             yield _Success(
                 "link", range(index, index + 2), value, f"you ran {passage.quote(index, index + 1)} together"

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from legato.advice.blends import blended_words
 from legato.advice.forms import consonants, heard_form, taught_form
 from legato.advice.passage import Passage
 from legato.advice.ranking import Fault, worth
@@ -16,20 +15,14 @@ MISHEARD_IMPORTANCE = 1.3
 STRESS_ONLY_IMPORTANCE = 0.6
 """For a word such as *in*, whose weak form has the same sounds."""
 
-BRITISH_UNSTRESSED = frozenset({("B", "IY1", "N")})
-"""Standard British keeps the vowel of *been* without any stress."""
-
 
 def weak_form_faults(passage: Passage) -> Iterator[Fault]:
-    blended = blended_words(passage)
     for index in passage.said:
         said, word = passage.words[index], passage.typed[index]
         reduction = said.reduction
-        if not (reduction and reduction.expected and reduction.verdict == "full" and word.has_weak_form):
+        if not (reduction and reduction.fault):
             continue
         heard = heard_form(said, word)
-        if index in blended or heard in BRITISH_UNSTRESSED:
-            continue
         weak = taught_form(said, word, passage.before(index), passage.after(index))
         yield Fault(
             Advice("reduce", index, _message(passage, index, heard, weak), notate(heard), notate(weak)),

@@ -22,11 +22,9 @@ def stress_faults(passage: Passage) -> Iterator[Fault]:
     for index in passage.said:
         said, word = passage.words[index], passage.typed[index]
         stress = said.stress
-        if not (stress and stress.verdict == "misplaced" and is_known(word)):
+        if not (stress and stress.fault):
             continue
         phones = aligned_phones(said)
-        if stress.heard == stress.expected or max(stress.heard, stress.expected) >= _count_vowels(phones):
-            continue
         heard, say = notate(_stressed_on(phones, stress.heard)), notate(_stressed_on(phones, stress.expected))
         quoted = passage.quote(index)
         syllable = _ORDINALS[stress.expected] if stress.expected < len(_ORDINALS) else "marked"
@@ -49,10 +47,6 @@ def sound_faults(passage: Passage) -> Iterator[Fault]:
 
 def _alone(index: int) -> range:
     return range(index, index + 1)
-
-
-def _count_vowels(phones: Phones) -> int:
-    return sum(map(is_vowel, phones))
 
 
 def _stressed_on(phones: Phones, syllable: int) -> Phones:

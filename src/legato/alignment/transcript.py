@@ -35,9 +35,10 @@ def list_words(
         positions.append(len(words))
         if said := _as_judged(phones[index], typed, reductions.get(index)):
             judged = reductions.get(index), liaisons.get(index)
-            words.append(Word(typed.text, "said", said[0].start, said[-1].end, None, said, *judged))
+            word = Word(typed.text, "said", said[0].start, said[-1].end, None, said, *judged)
         else:
-            words.append(Word(typed.text, "skipped", None, None))
+            word = Word(typed.text, "skipped", None, None)
+        words.append(replace(word, offset=typed.offset, ends_phrase=typed.ends_phrase))
         words += added_after(index)
     return tuple(words), positions
 

@@ -9,7 +9,7 @@ from typing import Literal
 from legato.app.store import Attempt, Check
 from legato.assessment import Assessment
 from legato.lessons import Skill
-from legato.reports.digest import Count
+from legato.reports.counts import Count
 
 SENTENCES = 12
 FEWEST_PAIRS = 6

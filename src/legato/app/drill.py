@@ -8,13 +8,11 @@ from difflib import SequenceMatcher
 from functools import cache
 
 from legato.app.store import DrillAnswer
-from legato.assessment import Assessment
-from legato.assessment import Word as SaidWord
 from legato.lessons import Sentence, Skill
 from legato.lessons.chances import chances
 from legato.phonetics.notation import Phones
 from legato.phonetics.phones import unstressed
-from legato.reports.sentence import mark_sentence
+from legato.reports.sentence import punctuation
 from legato.text import PromptWord, read_prompt
 from legato.text.weak_forms import FORMS
 
@@ -34,11 +32,10 @@ class DrillWord:
 def drill_words(text: str) -> tuple[DrillWord, ...]:
     prompt = read_prompt(text)
     gaps = {chance.word for chance in chances(prompt) if chance.code == "reduce"}
-    unheard = tuple(SaidWord(word.text, "skipped", None, None) for word in prompt.words)
-    marked = mark_sentence(Assessment(status="ok", duration=0, text=text, words=unheard))
+    around = punctuation(text, [word.offset for word in prompt.words])
     return tuple(
-        DrillWord(word.text, shown.opening, shown.closing, _choices(word.spelling) if index in gaps else ())
-        for index, (word, shown) in enumerate(zip(prompt.words, marked, strict=True))
+        DrillWord(word.text, opening, closing, _choices(word.spelling) if index in gaps else ())
+        for index, (word, (opening, closing, _)) in enumerate(zip(prompt.words, around, strict=True))
     )
 
 

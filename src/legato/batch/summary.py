@@ -5,6 +5,7 @@ from collections import Counter
 from legato.assessment import Assessment
 from legato.corpus.entry import Entry
 from legato.reports.classroom import FAILED
+from legato.reports.counts import count_liaisons, count_reductions
 from legato.reports.table import L1_COLUMNS, RHYTHM_COLUMNS, SCORE_COLUMNS, Row, grading_cells, rhythm_cells
 
 COLUMNS = (
@@ -32,9 +33,9 @@ def result_row(entry: Entry, assessment: Assessment) -> Row:
         counts = Counter(word.status for word in assessment.words)
         row["words"] = counts["said"] + counts["skipped"]
         row |= {"said": counts["said"], "skipped": counts["skipped"], "added": counts["added"]}
-    if reduced := assessment.shares.reduced:
+    if (reduced := count_reductions(assessment.words)).judged:
         row |= {"reduced_share": reduced.share, "reductions_judged": reduced.judged}
-    if linked := assessment.shares.linked:
+    if (linked := count_liaisons(assessment.words)).judged:
         row |= {"linked_share": linked.share, "liaisons_judged": linked.judged}
     row |= grading_cells(assessment)
     if assessment.rhythm:

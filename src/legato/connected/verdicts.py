@@ -49,8 +49,16 @@ def judge_reductions(judge: Judge) -> dict[int, Reduction]:
     reductions = {}
     for site, probability, verdict in judge(sites):
         rate = norm.rate(reduction_traits(prompt, site.word))
-        expected = may_weaken(prompt, site.word) and rate >= norm.expected_from
-        reductions[site.word] = Reduction(expected, probability, REDUCTION_VERDICTS[verdict], round(rate, 2))
+        allowed = may_weaken(prompt, site.word)
+        expected = allowed and rate >= norm.expected_from
+        reductions[site.word] = Reduction(
+            expected,
+            probability,
+            REDUCTION_VERDICTS[verdict],
+            round(rate, 2),
+            optional=allowed and not expected,
+            form=prompt.words[site.word].spelling,
+        )
     return reductions
 
 
@@ -72,8 +80,16 @@ def judge_liaisons(judge: Judge) -> dict[int, Liaison]:
         rate = norm.rate(liaison_traits(prompt, site.word, site.kind))
         # "Tell him" links once the h is dropped, but the text does not call for that.
         by_text = is_vowel(following.citation[0]) or site.kind not in ("consonant-vowel", "glide", "linking-r")
-        expected = by_text and not (word.ends_phrase or following.stressed) and rate >= norm.expected_from
-        liaisons[site.word] = Liaison(site.kind, expected, probability, LIAISON_VERDICTS[verdict], round(rate, 2))
+        allowed = by_text and not (word.ends_phrase or following.stressed)
+        expected = allowed and rate >= norm.expected_from
+        liaisons[site.word] = Liaison(
+            site.kind,
+            expected,
+            probability,
+            LIAISON_VERDICTS[verdict],
+            round(rate, 2),
+            optional=allowed and not expected,
+        )
     return liaisons
 
 
@@ -94,7 +110,8 @@ def judge_blends(speech: AlignedSpeech, audible: Audible) -> tuple[Span, ...]:
             ]
             allowed = blend.fits and not any(word.stressed for word in words)
             expected = allowed and norm.rate(blend_traits(blend)) >= norm.expected_from
-            spans.append(Span(blend.name, blend.first, blend.last, expected, probability, verdict))
+            optional = allowed and not expected
+            spans.append(Span(blend.name, blend.first, blend.last, expected, probability, verdict, optional=optional))
     return tuple(spans)
 
 

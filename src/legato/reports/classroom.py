@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from legato.assessment import Assessment, Scale, Share
+from legato.assessment import Assessment, Scale
 from legato.phonetics.phones import Seconds
-from legato.reports.digest import Count
+from legato.reports.counts import Count, count_liaisons, count_reductions
 from legato.reports.findings import phrase
 from legato.reports.misses import MissedForm, MissTally
 from legato.reports.placement import SUMS, Array, Placement, block_sums, measures_of, place_blocks, segments_of
@@ -151,8 +151,8 @@ class _Pool:
         self.duration += length
         self.slips += sum(word.status != "said" for word in assessment.words)
         self.scales |= {name: grade.scale for name, grade in assessment.grades.items() if grade.scale}
-        self.reduced = _plus(self.reduced, assessment.shares.reduced)
-        self.linked = _plus(self.linked, assessment.shares.linked)
+        self.reduced += count_reductions(assessment.words)
+        self.linked += count_liaisons(assessment.words)
         self.blocks.append(block_sums(segments_of(assessment), self.pauses))
         if assessment.rhythm and assessment.rhythm.speech_rate:
             self.syllables += assessment.rhythm.speech_rate * length
@@ -178,7 +178,3 @@ def _outcome(submission: Submission) -> SubmissionOutcome:
         bool(assessment.warnings),
         assessment.recognised,
     )
-
-
-def _plus(count: Count, share: Share | None) -> Count:
-    return Count(count.made + round(share.share * share.judged), count.judged + share.judged) if share else count

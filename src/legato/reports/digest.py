@@ -8,7 +8,8 @@ from statistics import fmean
 
 from legato.assessment import Advice, Assessment, Word
 from legato.phonetics.phones import Seconds, is_vowel
-from legato.reports.misses import Chance, FormKind, MissedForm, MissTally, find_chances
+from legato.reports.counts import Count, count_liaisons, count_reductions
+from legato.reports.misses import Chance, MissedForm, MissTally, find_chances
 
 LONG_WORDS = 300
 LONG_SPEECH: Seconds = 300
@@ -17,16 +18,6 @@ LONG_SPEECH: Seconds = 300
 STRETCHES = 10
 PASSAGES, PASSAGE_WORDS = 3, 30
 FORMS = 8
-
-
-@dataclass(frozen=True)
-class Count:
-    made: int = 0
-    judged: int = 0
-
-    @property
-    def share(self) -> float | None:
-        return self.made / self.judged if self.judged else None
 
 
 @dataclass(frozen=True)
@@ -61,7 +52,7 @@ def digest(assessment: Assessment) -> Digest:
     tally.add(assessment)
     parts = min(STRETCHES, len(words))
     edges = [len(words) * part // parts for part in range(parts + 1)]
-    stretches = tuple(_stretch(words, range(first, stop), chances) for first, stop in pairwise(edges))
+    stretches = tuple(_stretch(words, range(first, stop)) for first, stop in pairwise(edges))
     return Digest(stretches, tally.commonest(FORMS), _hardest_passages(words, chances))
 
 
@@ -84,8 +75,8 @@ def clock(time: Seconds) -> str:
     return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
 
 
-def _stretch(words: Sequence[Word], part: range, chances: Sequence[Chance]) -> Stretch:
-    own, due = words[part.start : part.stop], [chance for chance in chances if chance.word in part]
+def _stretch(words: Sequence[Word], part: range) -> Stretch:
+    own = words[part.start : part.stop]
     times = extent(own)
     syllables = sum(is_vowel(phone.phone) for word in own for phone in word.phones)
     scores = [word.score for word in own if word.status == "said" and word.score is not None]
@@ -94,15 +85,10 @@ def _stretch(words: Sequence[Word], part: range, chances: Sequence[Chance]) -> S
         times[0] if times else None,
         syllables / (times[1] - times[0]) if times and times[1] > times[0] else None,
         fmean(scores) if scores else None,
-        _count(due, "weak form"),
-        _count(due, "link"),
+        count_reductions(own),
+        count_liaisons(own),
         sum(word.status != "said" for word in own),
     )
-
-
-def _count(chances: Sequence[Chance], kind: FormKind) -> Count:
-    misses = [chance.missed for chance in chances if chance.kind == kind]
-    return Count(misses.count(False), len(misses))
 
 
 def _hardest_passages(words: Sequence[Word], chances: Sequence[Chance]) -> tuple[range, ...]:

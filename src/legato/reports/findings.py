@@ -5,6 +5,7 @@ from itertools import groupby
 
 from legato.assessment import Assessment, Grade, Slip, Span, Stress, Word
 from legato.phonetics.notation import ipa
+from legato.reports.counts import Count
 from legato.rhythm.measures import MS_PER_SECOND, Rhythm
 
 NO_RESULT = {"no_speech": "No speech was heard.", "off_script": "The speech does not match the text."}
@@ -62,6 +63,18 @@ def describe_pace(rhythm: Rhythm) -> str:
     return f"{rhythm.speech_rate:.1f} syllables a second, with {pauses if rhythm.pause_count else 'no pauses'}"
 
 
+def describe_count(count: Count) -> str:
+    """
+    >>> describe_count(Count(2, 3))
+    '2 of 3 expected (67%)'
+    """
+    return f"{count.made} of {count.judged} expected ({count.share:.0%})"
+
+
+def describe_natives(low: float, high: float) -> str:
+    return f"native readers {low:.0%} to {high:.0%}"
+
+
 def describe_stress(stress: Stress) -> str:
     return f"stressed on syllable {stress.heard + 1}, in place of syllable {stress.expected + 1}"
 
@@ -70,20 +83,24 @@ def describe_span(span: Span, assessment: Assessment) -> str:
     words = phrase(assessment.words[span.first : span.last + 1])
     if span.verdict == "reduced":
         return f"“{words}” was said as “{span.form}”"
-    if span.verdict == "full":
+    if span.fault:
         return f"“{words}” was said in full; it is usually “{span.form}”"
     return f"“{words}”: unsure if it was said as “{span.form}”"
 
 
 def notable_spans(assessment: Assessment) -> list[Span]:
-    return [span for span in assessment.spans if span.expected or span.verdict == "reduced"][:MOST_LISTED]
+    return list(filter(_is_notable, assessment.spans))[:MOST_LISTED]
+
+
+def _is_notable(span: Span) -> bool:
+    return span.fault or span.verdict == "reduced" or (span.expected and span.verdict == "unsure")
 
 
 def misplaced_stress(assessment: Assessment) -> list[str]:
     found = [
         f"“{word.text}” was {describe_stress(word.stress)}"
         for word in assessment.words
-        if word.stress and word.stress.verdict == "misplaced"
+        if word.stress and word.stress.fault
     ]
     return abridge(list(dict.fromkeys(found)))
 

@@ -1,4 +1,4 @@
-"""The forms that a speaker or a class misses most. Only a sure verdict on an expected form counts, either way."""
+"""The forms that a speaker or a class misses most. A miss is a `fault`."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -38,15 +38,15 @@ class MissedForm:
 def find_chances(assessment: Assessment) -> Iterator[Chance]:
     texts = [(word.text or "").lower() for word in assessment.words]
     for index, word in enumerate(assessment.words):
-        if word.reduction and word.reduction.expected and word.reduction.verdict != "unsure":
-            yield Chance("weak form", texts[index], index, word.reduction.verdict == "full")
-        if word.liaison and word.liaison.expected and word.liaison.verdict != "unsure":
-            yield Chance("link", " ".join(texts[index : index + 2]), index, word.liaison.verdict == "separate")
-        if word.stress and word.stress.verdict != "unsure":
-            yield Chance("word stress", texts[index], index, word.stress.verdict == "misplaced")
+        if word.reduction and word.reduction.outcome is not None:
+            yield Chance("weak form", texts[index], index, word.reduction.fault)
+        if word.liaison and word.liaison.outcome is not None:
+            yield Chance("link", " ".join(texts[index : index + 2]), index, word.liaison.fault)
+        if word.stress and word.stress.outcome is not None:
+            yield Chance("word stress", texts[index], index, word.stress.fault)
     for span in assessment.spans:
-        if span.expected and span.verdict != "unsure":
-            yield Chance("phrase", " ".join(texts[span.first : span.last + 1]), span.first, span.verdict == "full")
+        if span.outcome is not None:
+            yield Chance("phrase", " ".join(texts[span.first : span.last + 1]), span.first, span.fault)
 
 
 class MissTally:

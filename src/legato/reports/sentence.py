@@ -1,23 +1,25 @@
 """The prompt as it was typed, with what was heard marked in it.
 
-A fault is a sure verdict against an expected form. Where a form is not expected, only its presence is marked.
+A form is marked as missing only where it has `fault`. Elsewhere only its presence is marked, or a doubt about it.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
-from legato.assessment import Assessment, Word
+from legato.assessment import Assessment, Offset, Word
 
 WordMark = Literal["weak", "full", "unsure-word", "skipped", "added"]
-JoinMark = Literal["linked", "separate", "unsure-link"]
+JoinMark = Literal["linked", "separate", "unblended", "unsure-link"]
 
 MEANINGS: dict[WordMark | JoinMark, str] = {
     "weak": "weak form",
     "linked": "linked",
     "full": "said in full, usually weak",
     "separate": "said apart, usually linked",
+    "unblended": "said as two words, usually one",
     "unsure-word": "unsure if weak",
     "unsure-link": "unsure if linked",
     "skipped": "not heard",
@@ -43,42 +45,22 @@ class MarkedWord:
 
 def mark_sentence(assessment: Assessment) -> list[MarkedWord]:
     words = assessment.words
-    typed = [word for word in words if word.status != "added"]
-    punctuation = _punctuation(assessment.text, typed)
+    around = punctuation(assessment.text, [word.offset for word in words if word.status != "added"])
+    unblended = {index for span in assessment.spans if span.fault for index in range(span.first, span.last)}
     marked = []
-    for word in words:
-        opening, closing, spaced = ("", "", True) if word.status == "added" else next(punctuation)
-        misstressed = word.stress is not None and word.stress.verdict == "misplaced"
-        text, mark, join = word.text or "…", _word_mark(word), _join_mark(word)
-        marked.append(MarkedWord(text, mark, opening, closing, spaced, join, misstressed))
+    for index, word in enumerate(words):
+        opening, closing, spaced = ("", "", True) if word.status == "added" else next(around)
+        misstressed = word.stress is not None and word.stress.fault
+        join = "unblended" if index in unblended else _join_mark(word)
+        marked.append(MarkedWord(word.text or "…", _word_mark(word), opening, closing, spaced, join, misstressed))
     return marked
 
 
-def _word_mark(word: Word) -> WordMark | None:
-    if word.status != "said":
-        return word.status
-    if word.reduction is None:
-        return None
-    if word.reduction.verdict == "reduced":
-        return "weak"
-    if not word.reduction.expected:
-        return None
-    return "full" if word.reduction.verdict == "full" else "unsure-word"
-
-
-def _join_mark(word: Word) -> JoinMark | None:
-    if word.liaison is None:
-        return None
-    if word.liaison.verdict == "linked":
-        return "linked"
-    if not word.liaison.expected:
-        return None
-    return "separate" if word.liaison.verdict == "separate" else "unsure-link"
-
-
-def _punctuation(text: str, words: list[Word]) -> Iterator[tuple[str, str, bool]]:
-    """For each word: what opens it, what closes it, and whether a space follows."""
-    gaps = [re.sub(r"\s+", " ", gap.translate(_PROMPT_MARKUP)) for gap in _gaps(text, words)]
+def punctuation(text: str, offsets: Sequence[Offset | None]) -> Iterator[tuple[str, str, bool]]:
+    """For each word: what opens it, what closes it, and whether a space follows. One with no offset has spaces."""
+    edges = pairwise([(0, 0), *offsets, (len(text), len(text))])
+    between = (text[left[1] : right[0]] if left and right else " " for left, right in edges)
+    gaps = [re.sub(r"\s+", " ", gap.translate(_PROMPT_MARKUP)) for gap in between]
     opening = gaps[0].lstrip()
     for gap in gaps[1:-1]:
         closing, space, next_opening = gap.rpartition(" ") if " " in gap else (gap, "", "")
@@ -87,13 +69,23 @@ def _punctuation(text: str, words: list[Word]) -> Iterator[tuple[str, str, bool]
     yield opening, gaps[-1].rstrip(), False
 
 
-def _gaps(text: str, words: list[Word]) -> list[str]:
-    """What stands before, between and after the words. Where a word is not in the text as given, only spaces."""
-    gaps, position, lost = [], 0, False
-    for word in words:
-        start = text.find(word.text or "", position)
-        gaps.append(" " if lost or start < 0 else text[position:start])
-        lost = start < 0
-        if not lost:
-            position = start + len(word.text or "")
-    return [*gaps, "" if lost else text[position:]]
+def _word_mark(word: Word) -> WordMark | None:
+    if word.status != "said":
+        return word.status
+    if word.reduction is None:
+        return None
+    if word.reduction.fault:
+        return "full"
+    if word.reduction.verdict == "reduced":
+        return "weak"
+    return "unsure-word" if word.reduction.expected and word.reduction.verdict == "unsure" else None
+
+
+def _join_mark(word: Word) -> JoinMark | None:
+    if word.liaison is None:
+        return None
+    if word.liaison.fault:
+        return "separate"
+    if word.liaison.verdict == "linked":
+        return "linked"
+    return "unsure-link" if word.liaison.expected and word.liaison.verdict == "unsure" else None

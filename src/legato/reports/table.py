@@ -24,6 +24,7 @@ WORD_COLUMNS = (
     *("span", "span_verdict"),
     *("phone_scores", "stress", "stress_expected", "stress_heard", "slip"),
     *("recognised", *SCORE_COLUMNS, *L1_COLUMNS),
+    *("reduction_fault", "liaison_fault", "span_fault", "stress_fault"),
 )
 
 
@@ -37,7 +38,7 @@ def word_rows(assessment: Assessment) -> list[Row]:
     rows = [_word_cells(index, word) for index, word in enumerate(assessment.words)]
     for span in assessment.spans:
         for row in rows[span.first : span.last + 1]:
-            row |= {"span": span.form, "span_verdict": span.verdict}
+            row |= {"span": span.form, "span_verdict": span.verdict, "span_fault": span.fault}
     return rows
 
 
@@ -88,6 +89,7 @@ def _word_cells(index: int, word: Word) -> Row:
     for name, judgement in (("reduction", word.reduction), ("liaison", word.liaison)):
         if judgement is not None:
             row[name] = judgement.verdict
+            row[f"{name}_fault"] = judgement.fault
             row[f"{name}_expected"] = judgement.expected
             row[f"{name}_probability"] = judgement.probability
             row[f"{name}_native_rate"] = judgement.native_rate
@@ -97,5 +99,5 @@ def _word_cells(index: int, word: Word) -> Row:
         row["phone_scores"] = " ".join("?" if phone.score is None else f"{phone.score:g}" for phone in word.phones)
     if word.stress is not None:
         row |= {"stress": word.stress.verdict, "stress_expected": word.stress.expected}
-        row["stress_heard"] = word.stress.heard
+        row |= {"stress_heard": word.stress.heard, "stress_fault": word.stress.fault}
     return row

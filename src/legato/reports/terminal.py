@@ -12,8 +12,9 @@ from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
-from legato.assessment import Advice, Assessment, Share, Sound
+from legato.assessment import Advice, Assessment, Sound
 from legato.reports import findings
+from legato.reports.counts import form_counts
 from legato.reports.digest import Stretch, advice_time, clock, digest, extent, is_long
 from legato.reports.printable import can_show, printable
 from legato.reports.sentence import MEANINGS, JoinMark, MarkedWord, WordMark, mark_sentence
@@ -39,6 +40,7 @@ MARKS: dict[WordMark | JoinMark, TerminalMark] = {
     "linked": TerminalMark("‿", "_", GOOD),
     "full": TerminalMark("[{}]", "[{}]", FAULT),
     "separate": TerminalMark(" | ", " | ", FAULT),
+    "unblended": TerminalMark(" ¦ ", " / ", FAULT),
     "unsure-word": TerminalMark("{}~", "{}~", ""),
     "unsure-link": TerminalMark(" ~ ", " ~ ", QUIET),
     "skipped": TerminalMark("<{}>", "<{}>", QUIET),
@@ -117,10 +119,9 @@ class _View:
 
     def _figures(self) -> Iterator[tuple[str, Text]]:
         assessment = self.assessment
-        if assessment.shares.reduced:
-            yield "Weak forms", _share(assessment.shares.reduced)
-        if assessment.shares.linked:
-            yield "Links", _share(assessment.shares.linked)
+        for each in form_counts(assessment.words):
+            natives = f"; {findings.describe_natives(*each.natives)}" if each.natives else ""
+            yield each.name, Text.assemble(findings.describe_count(each.count), (natives, QUIET))
         for span in findings.notable_spans(assessment):
             yield "Phrase", self._text(findings.describe_span(span, assessment), SPAN_STYLES[span.verdict])
         if assessment.rhythm:
@@ -189,11 +190,6 @@ def _stretches(stretches: Sequence[Stretch]) -> Table:
         cells = ("-" if value is None else format(value, form) for value, form in figures)
         table.add_row("-" if each.start is None else clock(each.start), *cells, str(each.slips))
     return table
-
-
-def _share(share: Share) -> Text:
-    heard = f"{round(share.share * share.judged)} of {share.judged} ({share.share:.0%})"
-    return Text.assemble(heard, (f"; native readers {share.native_low:.0%} to {share.native_high:.0%}", QUIET))
 
 
 def _rhythm(rhythm: Rhythm) -> Iterator[tuple[str, Text]]:

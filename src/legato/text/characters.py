@@ -41,8 +41,15 @@ class Folded:
 
     def as_typed(self, start: int, end: int) -> str:
         """What was typed for `plain[start:end]`, less anything invisible."""
-        typed = self.typed[self.origins[start] : max(self.origins[end], self.origins[end - 1] + 1)]
-        return "".join(character for character in typed if character.isprintable())
+        return "".join(filter(str.isprintable, self.typed[slice(*self.offset(start, end))]))
+
+    def offset(self, start: int, end: int) -> tuple[int, int]:
+        """Where `plain[start:end]` lies in `typed`, with any accent that follows it but nothing invisible."""
+        least = self.origins[end - 1] + 1
+        stop = max(self.origins[end], least)
+        while stop > least and not self.typed[stop - 1].isprintable():
+            stop -= 1
+        return self.origins[start], stop
 
 
 def fold(typed: str) -> Folded:

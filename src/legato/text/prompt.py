@@ -34,6 +34,7 @@ def read_prompt(text: str) -> Prompt:
             stressed=index in stressed,
             judged=not brackets or index in brackets,
             pair_judged=not brackets or (index in brackets and brackets[index] == brackets.get(index + 1)),
+            offset=place.word.offset,
         )
         for index, place in enumerate(in_place)
     )

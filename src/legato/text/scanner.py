@@ -62,6 +62,8 @@ class Typed:
     """All that stands between the previous word and this one."""
     after: str = ""
     is_address: bool = False
+    offset: tuple[int, int] = (0, 0)
+    """Its start and end in the text as typed."""
 
 
 def scan(text: str) -> tuple[list[Typed], list[str]]:
@@ -127,12 +129,13 @@ def _typed(folded: Folded, start: int, end: int, is_address: bool, before: str, 
     text, plain = folded.as_typed(start, end), folded.plain[start:end].replace(FOREIGN_LETTER, "")
     if len(plain) > MAX_WORD_CHARACTERS or _TOO_LONG.search(plain):
         raise InputError(f"the prompt has a word or number that is too long to say: “{text[:20]}…”")
+    offset = folded.offset(start, end)
     if is_address:
-        return Typed(text, plain, before, after, is_address=True)
+        return Typed(text, plain, before, after, is_address=True, offset=offset)
     # Markup inside a word, as in "*John*'s" or "un*believ*able", is moved out to cover all of it.
     *opening, closing = _MARKUP.findall(plain) or [""]
     text, plain = (_MARKUP.sub("", spelling).replace(" ", "") for spelling in (text, plain))
-    return Typed(text, plain.replace("\r", ""), before + "".join(opening), closing + after)
+    return Typed(text, plain.replace("\r", ""), before + "".join(opening), closing + after, offset=offset)
 
 
 def _some_of(items: list[str]) -> str:

@@ -43,6 +43,8 @@ class PromptWord:
     """False where the prompt has `[brackets]` and this word is outside them."""
     pair_judged: bool = True
     """False where the prompt has `[brackets]` and no one pair of them holds both this word and the next."""
+    offset: tuple[int, int] = (0, 0)
+    """Its start and end in the prompt's text, in characters."""
 
     @property
     def spelling(self) -> str:

@@ -14,7 +14,7 @@ from legato.app.routes.download import download
 from legato.app.services import TEACHER_ONLY, Using
 from legato.app.store import Assignment, Learner
 from legato.app.uploads import Id, Name, Text
-from legato.reports.digest import Count
+from legato.reports.counts import Count
 from legato.reports.misses import MissedForm
 from legato.reports.pages.classroom import STATUS_NAMES
 from legato.scoring.speaker import Estimate

@@ -15,7 +15,7 @@ from legato.app.services import OwnLearner, Using
 from legato.app.store import Attempt, Check
 from legato.app.uploads import Text
 from legato.lessons import Sentence, skills
-from legato.reports.digest import Count
+from legato.reports.counts import Count
 
 router = APIRouter(prefix="/app/learners/{learner_id}")
 

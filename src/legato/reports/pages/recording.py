@@ -7,6 +7,7 @@ from legato.assessment import Assessment
 from legato.audio import Recording
 from legato.phonetics.phones import Seconds
 from legato.reports import findings
+from legato.reports.counts import form_counts
 from legato.reports.digest import advice_time, digest, is_long
 from legato.reports.pages.passages import cut_clip, show_passages
 from legato.reports.pages.rhythm import show_rhythm
@@ -46,6 +47,7 @@ def recording_page(
         "recording.js",
         **common,
         findings=findings,
+        counts=form_counts(assessment.words),
         summary=summary,
         passages=passages,
         words=words,

@@ -1,0 +1,73 @@
+"""Which verdicts a learner should act on. This is the only place that decides it: all else reads `fault`.
+
+A fault is an expected form that was surely missed. It is none where standard British speech does the same, or where a
+form across words accounts for it.
+"""
+
+from dataclasses import replace
+
+from legato.advice.forms import aligned_phones, drops_final_r, heard_form, is_known
+from legato.advice.passage import Passage
+from legato.assessment import Assessment, Span, Word
+from legato.phonetics.phones import is_vowel
+from legato.text.words import Prompt
+
+ONLY_AMERICAN = frozenset({"gotta", "oughta"})
+"""Only the American flap sets these apart from the plain words, which are standard British."""
+BRITISH_UNSTRESSED = frozenset({("B", "IY1", "N")})
+"""Standard British keeps the vowel of *been* without any stress."""
+
+
+def decide_faults(result: Assessment, prompt: Prompt) -> Assessment:
+    passage = Passage.of(result, prompt)
+    spans = tuple(replace(span, fault=_is_blend_fault(span)) for span in result.spans)
+    # A word is not faulted by itself where the form across it was said, or is the thing to learn.
+    blends = {
+        index: span
+        for span in spans
+        if span.fault or span.verdict == "reduced"
+        for index in range(span.first, span.last + 1)
+    }
+    words = list(result.words)
+    for index in passage.said:
+        words[index] = _with_faults(passage, index, blends.get(index))
+    return replace(result, words=tuple(words), spans=spans)
+
+
+def _with_faults(passage: Passage, index: int, blend: Span | None) -> Word:
+    word = passage.words[index]
+    reduction, liaison, stress = word.reduction, word.liaison, word.stress
+    links_outside_blend = blend is None or index == blend.last
+    return replace(
+        word,
+        reduction=reduction and replace(reduction, fault=blend is None and _is_reduction_fault(passage, index)),
+        liaison=liaison and replace(liaison, fault=links_outside_blend and _is_liaison_fault(passage, index)),
+        stress=stress and replace(stress, fault=_is_stress_fault(passage, index)),
+    )
+
+
+def _is_blend_fault(span: Span) -> bool:
+    return span.expected and span.verdict == "full" and span.form not in ONLY_AMERICAN
+
+
+def _is_reduction_fault(passage: Passage, index: int) -> bool:
+    said, word = passage.words[index], passage.typed[index]
+    if not (said.reduction and said.reduction.expected and said.reduction.verdict == "full"):
+        return False
+    return word.has_weak_form and heard_form(said, word) not in BRITISH_UNSTRESSED
+
+
+def _is_liaison_fault(passage: Passage, index: int) -> bool:
+    said, word = passage.words[index], passage.typed[index]
+    if not (said.liaison and said.liaison.expected and said.liaison.verdict == "separate"):
+        return False
+    # In standard British speech a linking r is a choice.
+    return passage.runs_on(index) and not (said.liaison.kind == "linking-r" and drops_final_r(said, word))
+
+
+def _is_stress_fault(passage: Passage, index: int) -> bool:
+    said, word = passage.words[index], passage.typed[index]
+    if not (said.stress and said.stress.verdict == "misplaced" and is_known(word)):
+        return False
+    heard, expected = said.stress.heard, said.stress.expected
+    return heard != expected and max(heard, expected) < sum(map(is_vowel, aligned_phones(said)))
