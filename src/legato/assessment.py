@@ -25,17 +25,69 @@ Offset = tuple[int, int]
 Status = Literal["ok", "no_speech", "off_script"]
 ReductionVerdict = Literal["reduced", "full", "unsure"]
 LiaisonVerdict = Literal["linked", "separate", "unsure"]
+PhoneVerdict = Literal["right", "wrong", "missing", "unsure"]
 Slip = Literal["repeat", "false-start", "filler", "other"]
 StressVerdict = Literal["right", "misplaced", "unsure"]
 LiaisonKind = Literal["consonant-vowel", "glide", "linking-r", "same-consonant", "unreleased-stop", "coalescence"]
 
 
 @dataclass(frozen=True)
+class Rival:
+    """The likeliest thing that was said in place of a phone, from this token's sound alone. Habits pool these."""
+
+    phone: str | None
+    """None for nothing at all."""
+    odds: float
+    """The natural log of how much better it fits than the target does. Below 0, the target fits better."""
+
+
+@dataclass(frozen=True)
 class Phone:
     phone: str
+    """The target, whatever was said."""
     start: Seconds
     end: Seconds
     score: float | None = None
+    verdict: PhoneVerdict | None = None
+    """None in a result that was stored before phones had verdicts."""
+    heard: str | None = None
+    """What a `wrong` phone was said as, where that is known: ARPAbet without stress, but for the schwa `AH0`."""
+    rival: Rival | None = None
+    """None where the recording or the dictionary cannot support a verdict."""
+
+    @property
+    def is_mistaken(self) -> bool:
+        return self.verdict in ("wrong", "missing")
+
+
+@dataclass(frozen=True)
+class InsertedPhone:
+    """A sound that was surely added. Its time is also counted in the phones beside it."""
+
+    phone: str
+    start: Seconds
+    end: Seconds
+
+
+@dataclass(frozen=True)
+class Habit:
+    """A substitution that recurs: `count` of the speaker's `of` tokens of `phone` were said as `heard`."""
+
+    phone: str
+    """Without stress. `AH0` stands for a schwa, in a weak syllable or a weak form, that was given a full vowel."""
+    heard: str | None
+    """None for a sound that is dropped."""
+    count: int
+    of: int
+
+
+@dataclass(frozen=True)
+class ReductionCues:
+    """What raters listen for, each from 0 (full) to 1 (weak)."""
+
+    vowel: float
+    length: float
+    loudness: float
 
 
 @dataclass(frozen=True)
@@ -50,6 +102,7 @@ class Reduction:
     """Grammar allows the form here, but native readers use it too seldom for it to be expected."""
     form: str | None = None
     """The word as it is spoken, in lower case: `and` for a typed `&`."""
+    cues: ReductionCues | None = None
 
     @property
     def outcome(self) -> bool | None:
@@ -105,6 +158,7 @@ class Word:
     """Its place in the result's `text`. None for an added word."""
     ends_phrase: bool = False
     """The text has a phrase boundary after it, whether or not the speaker made one."""
+    inserted: tuple[InsertedPhone, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -214,6 +268,8 @@ class Assessment:
     """No prompt was given, and `text` is what the recogniser heard."""
     words: tuple[Word, ...] = ()
     spans: tuple[Span, ...] = ()
+    habits: tuple[Habit, ...] = ()
+    """The surest first."""
     shares: Shares = Shares()
     rhythm: Rhythm | None = None
     deep_rhythm: DeepRhythm | None = None

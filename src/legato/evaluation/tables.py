@@ -110,7 +110,7 @@ def table(*rows: Sequence[str]) -> Lines:
 
 def figure(estimate: BootstrapEstimate, decimals: int = 3, scale: float = 1, unit: str = "") -> str:
     """
-    >>> figure(Estimate(0.7634, 0.74, 0.78)), figure(Estimate(None))
+    >>> figure(BootstrapEstimate(0.7634, 0.74, 0.78)), figure(BootstrapEstimate(None))
     ('0.763 (0.740-0.780)', '-')
     """
     value, low, high = (f"{scale * (x or 0):.{decimals}f}" for x in (estimate.value, estimate.low, estimate.high))
