@@ -6,7 +6,7 @@ from legato.app.server import ROUTERS
 from legato.errors import InputError
 
 TEACHER = "the-teachers-own-token"
-OPEN_TO_ALL = {"/", "/report.css", "/health", "/session"}
+OPEN_TO_ALL = {"/", "/health", "/session"}
 
 
 def bearing(token):

@@ -156,10 +156,11 @@ def test_from_a_lesson_through_recording_to_progress_that_outlives_a_restart(pag
     assert [word.text for word in page.all(".sentence .word:not(.added, .skipped)")] == ["A", "cup", "of", "tea"]
     assert "weak form" in page.find(".sentence .weak").accessible_name
     page.find("h2", "Advice")
-    page.until(lambda: len(page.all(".bars .solid")) == len(page.all(".bars .hatched")) == 4)
+    page.until(lambda: len(page.all(".syllable .bar")) == len(page.all(".bars .hatched")) == 4)
     mine, models = page.sounds_of(page.find(".sentence .word", "cup"), 2)
     assert mine[0] > 0.5 > models[0]  # The microphone's file begins with a second of silence.
     assert 0.1 < mine[1] < 0.6
+    assert [phone.text.split()[0] for phone in page.all(".detail .phones > span")][::2] == ["k", "p"]
 
     page.press("Progress", "nav")
     progress = page.find(".skills", "100% of 1").text

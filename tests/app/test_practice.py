@@ -1,5 +1,6 @@
 import io
 import json
+import re
 from zipfile import ZipFile
 
 import numpy as np
@@ -79,8 +80,16 @@ def test_free_speech_is_recognised_where_the_extra_is_there(client, ana, example
     pytest.importorskip("faster_whisper")
     assert client.get("/app/session").json()["no_free_speech"] is None
     marked = send(client, ana, example[0]).json()
-    assert {"station", "coffee"} <= {word["marked"]["text"].lower() for word in marked["feedback"]["words"]}
+    assert all(f">{word}</button>" in marked["feedback"]["sentence"].lower() for word in ("station", "coffee"))
     assert "recognised" in marked["feedback"]["notes"][0]
+
+
+def test_the_app_shows_a_result_by_the_same_drawing_as_its_page(client, ana, example):
+    marked = send(client, ana, example[0], text=example[1]).json()
+    page = client.get(f"/app/attempts/{marked['attempt']['id']}/page").text
+    assert 'class="advice"' in marked["feedback"]["sections"]
+    assert marked["feedback"]["sections"] in page
+    assert re.search('<p class="sentence".*?</p>', marked["feedback"]["sentence"], re.DOTALL)[0] in page
 
 
 def test_the_page_is_never_sent_the_held_back_sentences(client):

@@ -98,7 +98,7 @@ def test_the_page_has_scores_grades_stress_slips_and_advice(browser):
     ):
         assert shown.count(part) == 1, part
     assert len(browser.all(".gallery img")) == 2
-    heights = [bar.size["height"] for bar in browser.all(".syllable i")]
+    heights = [bar.size["height"] for bar in browser.all(".syllable .bar")]
     assert browser.texts(".syllable small") == ["160", "240", "320", "80", "240", "160", "160", "240"]
     assert heights[2] == pytest.approx(2 * heights[0], abs=2)
     labels = [word.accessible_name for word in browser.all("button.word")]

@@ -1,26 +1,10 @@
-"""A result as the practice page shows it."""
+"""A result as the practice page gets it: drawn by the same templates as a recording's page."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
-from legato.assessment import Advice, Assessment, Shares
-from legato.phonetics.phones import Seconds
+from legato.assessment import Assessment
 from legato.reports import findings
-from legato.reports.pages.passages import show_passages
-from legato.reports.sentence import MEANINGS, MarkedWord
-
-
-@dataclass(frozen=True)
-class HeardWord:
-    marked: MarkedWord
-    typed: int | None
-    """Its place in the text, which pairs it with the model's word. None for one that was added."""
-    start: Seconds | None
-    end: Seconds | None
-    score: float | None
-    unclear: bool
-    notes: list[str]
-    ipa: str
-    syllables: list[Seconds]
+from legato.reports.pages.result import ResultView
 
 
 @dataclass(frozen=True)
@@ -29,47 +13,23 @@ class Feedback:
     finding: str | None
     """Why there are no words."""
     notes: list[str]
-    words: list[HeardWord]
-    legend: dict[str, str]
-    advice: tuple[Advice, ...]
-    scores: dict[str, float] | None
-    shares: Shares
-    remarks: list[str]
+    first_advice: str = ""
+    """For a screen reader to announce."""
+    sentence: str = ""
+    sections: str = ""
+    """This and `sentence` are HTML."""
 
 
 def give_feedback(result: Assessment) -> Feedback:
-    words = heard_words(result)
-    marks = {mark for word in words for mark in (word.marked.mark, word.marked.join)}
-    spans = [findings.describe_span(span, result) for span in findings.notable_spans(result)]
+    if result.status != "ok":
+        return Feedback(result.text, findings.NO_RESULT[result.status], findings.notes(result))
+    view, first_advice = ResultView.whole(result), result.advice[0].message if result.advice else ""
     return Feedback(
-        text=result.text,
-        finding=findings.NO_RESULT.get(result.status),
-        notes=findings.notes(result),
-        words=words,
-        legend={mark: meaning for mark, meaning in MEANINGS.items() if mark in marks},
-        advice=result.advice,
-        scores=asdict(result.scores) if result.scores else None,
-        shares=result.shares,
-        remarks=[*spans, *findings.slips(result)],
+        result.text, None, findings.notes(result), first_advice, view.draw("sentence"), view.draw("sections")
     )
 
 
-def heard_words(result: Assessment) -> list[HeardWord]:
-    if not result.words:
-        return []
-    (passage,) = show_passages(result, None, [range(len(result.words))])
-    places = iter(range(len(result.words)))
-    return [
-        HeardWord(
-            marked=shown.marked,
-            typed=None if shown.word.status == "added" else next(places),
-            start=shown.word.start,
-            end=shown.word.end,
-            score=shown.word.score,
-            unclear=shown.unclear,
-            notes=shown.notes,
-            ipa="".join(phone.ipa for phone in shown.phones),
-            syllables=[round(syllable.duration, 3) for syllable in shown.syllables],
-        )
-        for shown in passage.words
-    ]
+def compare_with_model(result: Assessment, model: Assessment | None) -> str:
+    """The chart of syllables again, with the model voice's beside the learner's where it could be timed."""
+    beside = ResultView.whole(model, name="the model") if model and model.status == "ok" else None
+    return ResultView.whole(result, beside=beside).draw("syllables") if result.status == "ok" else ""

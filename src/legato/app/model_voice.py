@@ -1,6 +1,5 @@
 """The model voice as the page needs it: fetched on request, and timed by the aligner that times the learner."""
 
-import base64
 import io
 import threading
 from dataclasses import dataclass
@@ -11,7 +10,8 @@ from typing import Any, Literal
 from fastapi import HTTPException
 from huggingface_hub.utils.tqdm import tqdm
 
-from legato.app.feedback import HeardWord, heard_words
+from legato.app.limits import VOICE_CHARACTERS
+from legato.assessment import Assessment
 from legato.assessor import Assessor
 from legato.audio import Recording
 from legato.errors import InputError
@@ -36,10 +36,9 @@ class VoiceState:
 
 @dataclass(frozen=True)
 class ModelReading:
-    mp3: str
-    """In base64."""
-    words: list[HeardWord]
-    """Timed only for fluent speech at normal speed."""
+    mp3: bytes
+    result: Assessment | None
+    """Only for fluent speech at normal speed."""
 
 
 class ModelVoice:
@@ -73,6 +72,8 @@ class ModelVoice:
             self.state = VoiceState("ready")
 
     def _read(self, text: str, manner: Manner, slow: bool) -> ModelReading:
+        if len(text) > VOICE_CHARACTERS:
+            raise InputError(f"The model voice reads at most {VOICE_CHARACTERS:,} characters.")
         if self.state.stage != "ready":
             raise HTTPException(409, "The model voice has not been downloaded.")
         with self._loading:
@@ -80,5 +81,4 @@ class ModelVoice:
         say = voice.fluently if manner == "fluent" else voice.word_by_word
         samples = say(read_prompt(text), SLOW if slow else 1.0)
         is_timed = manner == "fluent" and not slow
-        words = heard_words(self._assessor.assess(Recording(samples), text)) if is_timed else []
-        return ModelReading(base64.b64encode(to_mp3(samples)).decode(), words)
+        return ModelReading(to_mp3(samples), self._assessor.assess(Recording(samples), text) if is_timed else None)

@@ -11,7 +11,7 @@ from legato.app.gate import Gate
 from legato.app.problems import answer_with_problems
 from legato.app.routes import api, assignments, attempts, learners, progress, session, voice
 from legato.app.services import Services
-from legato.reports.pages.templating import TEMPLATES
+from legato.reports.pages.templating import ASSETS
 from legato.version import __version__
 
 ROUTERS = [part.router for part in (api, session, learners, attempts, progress, voice, assignments)]
@@ -37,6 +37,6 @@ def build_app(services: Services) -> FastAPI:
     for router in ROUTERS:
         app.include_router(router, include_in_schema=router is api.router)
     app.add_api_route("/", lambda: FileResponse(STATIC / "index.html"), include_in_schema=False)
-    app.add_api_route("/report.css", lambda: FileResponse(TEMPLATES / "page.css"), include_in_schema=False)
+    app.mount("/assets", StaticFiles(directory=ASSETS))
     app.mount("/static", StaticFiles(directory=STATIC))
     return app

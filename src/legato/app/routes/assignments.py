@@ -16,7 +16,7 @@ from legato.app.store import Assignment, Learner
 from legato.app.uploads import Id, Name, Text
 from legato.reports.counts import Count
 from legato.reports.misses import MissedForm
-from legato.reports.pages.classroom import STATUS_NAMES
+from legato.reports.pages.classroom import STATUS_NAMES, draw_missed_forms
 from legato.scoring.speaker import Estimate
 from legato.text import read_prompt
 
@@ -47,6 +47,7 @@ class ClassTable:
     assignment: Assignment
     lines: list[Line]
     misses: tuple[MissedForm, ...]
+    misses_html: str
     missing: list[str]
 
 
@@ -94,7 +95,8 @@ def table(work: Work) -> ClassTable:
         attempt, total = work.readings[student.name], student.grade.total if student.grade else None
         trouble = STATUS_NAMES.get(attempt.status)
         lines.append(Line(student.name, attempt.id, trouble, total, student.reduced, student.linked, student.pace))
-    return ClassTable(work.assignment, lines, work.summary.misses, work.missing)
+    misses = work.summary.misses
+    return ClassTable(work.assignment, lines, misses, draw_missed_forms(misses), work.missing)
 
 
 @router.get("/assignments/{assignment_id}/page", dependencies=TEACHER_ONLY)

@@ -8,7 +8,7 @@ from fastapi.responses import HTMLResponse
 
 from legato.app.checks import is_whole_reading
 from legato.app.exports import attempt_page
-from legato.app.feedback import Feedback, give_feedback
+from legato.app.feedback import Feedback, compare_with_model, give_feedback
 from legato.app.services import Calling, OwnAttempt, OwnLearner, Using
 from legato.app.store import Assignment, Attempt, Exercise, Learner, NotFoundError, Store
 from legato.app.uploads import LARGEST_ID, Text, read_upload
@@ -64,6 +64,16 @@ def show(attempt: OwnAttempt, using: Using) -> Marked:
 @router.get("/attempts/{attempt_id}/audio")
 def sound(attempt: OwnAttempt, using: Using) -> Response:
     return Response(using.store.mp3(attempt.id), media_type="audio/mpeg")
+
+
+@router.get("/attempts/{attempt_id}/comparison")
+async def comparison(attempt: OwnAttempt, caller: Calling, using: Using) -> str:
+    def draw() -> str:
+        return compare_with_model(
+            using.store.result(attempt.id), using.voice.read(attempt.text, "fluent", False).result
+        )
+
+    return await using.workers.run(draw, caller.learner_id)
 
 
 @router.get("/attempts/{attempt_id}/page")

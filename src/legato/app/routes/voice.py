@@ -1,16 +1,31 @@
 """The model voice."""
 
+import base64
+from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import APIRouter, Body
 
-from legato.app.limits import VOICE_CHARACTERS
-from legato.app.model_voice import Manner, ModelReading, VoiceState
+from legato.app.model_voice import Manner, VoiceState
 from legato.app.services import Calling, Using
 from legato.app.uploads import Text
-from legato.errors import InputError
+from legato.phonetics.phones import Seconds
 
 router = APIRouter(prefix="/app/voice")
+
+
+@dataclass(frozen=True)
+class WordTimes:
+    start: Seconds | None
+    end: Seconds | None
+
+
+@dataclass(frozen=True)
+class PlayableReading:
+    mp3: str
+    """In base64."""
+    words: list[WordTimes]
+    """One for each word of the text, or none where the reading was not timed."""
 
 
 @router.get("")
@@ -31,7 +46,7 @@ async def reading(
     slow: Annotated[bool, Body()],
     caller: Calling,
     using: Using,
-) -> ModelReading:
-    if len(text) > VOICE_CHARACTERS:
-        raise InputError(f"The model voice reads at most {VOICE_CHARACTERS:,} characters.")
-    return await using.workers.run(lambda: using.voice.read(text, manner, slow), caller.learner_id)
+) -> PlayableReading:
+    said = await using.workers.run(lambda: using.voice.read(text, manner, slow), caller.learner_id)
+    words = [WordTimes(w.start, w.end) for w in (said.result.words if said.result else ()) if w.status != "added"]
+    return PlayableReading(base64.b64encode(said.mp3).decode(), words)

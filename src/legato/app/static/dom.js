@@ -1,4 +1,4 @@
-// Building the page. Text is only ever added as text: nothing in the app writes HTML.
+// Building the page. Text is only ever added as text. The only HTML is what the server's templates drew and escaped.
 
 const SVG = "http://www.w3.org/2000/svg";
 const ICONS = {
@@ -30,6 +30,13 @@ export function h(tag, ...children) {
 export function fill(element, ...children) {
   element.replaceChildren(...children.flat(Infinity).filter((child) => child != null && child !== false));
   return element;
+}
+
+/** The elements of HTML from the server's templates. Never give it anything else. */
+export function drawn(html) {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  return [...template.content.children];
 }
 
 export const icon = (name) => h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": "true" }, h("path", { d: ICONS[name] }));

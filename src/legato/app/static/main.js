@@ -11,7 +11,7 @@ import { attemptPage, freeSpeechPage, ownPage, sentencePage, setTextPage } from 
 import { progressPage } from "./pages/progress.js";
 import { signInPage, whoPage } from "./pages/welcome.js";
 import { go, loadSession, session } from "./session.js";
-import { silence } from "./sound.js";
+import { silence } from "/assets/sound.js";
 
 // By the first part of the address: the section that it belongs to, and its page.
 const PAGES = new Map([

@@ -2,7 +2,7 @@
 
 import { button, filePicker, fill, h, icon, save, sentenceCase } from "./dom.js";
 import { session } from "./session.js";
-import { audioContext, setRecording } from "./sound.js";
+import { audioContext, setRecording } from "/assets/sound.js";
 
 // These filters gate quiet sounds, and weak forms are quiet.
 const MICROPHONE = { audio: { echoCancellation: false, noiseSuppression: false, autoGainControl: false } };

@@ -3,7 +3,7 @@
 import { button, choice, fill, h, percent, sentenceCase, toast } from "./dom.js";
 import { get, pause, post } from "./http.js";
 import { session } from "./session.js";
-import { decode, play } from "./sound.js";
+import { decodeBase64, play } from "/assets/sound.js";
 
 const POLL_MILLISECONDS = 400;
 const SHORT_TEXT = 200;
@@ -22,12 +22,12 @@ export class Model extends EventTarget {
     return session.voice.stage === "ready" && this.text.length <= session.limits.voice_characters;
   }
 
-  /** A promise of {buffer, words}. */
+  /** A promise of {buffer, words}. Each word of the text has its {start, end}. */
   reading(manner = "fluent", speed = "normal") {
     const key = manner + speed;
     if (!this.#readings.has(key)) {
       const reading = post("/app/voice/reading", { text: this.text, manner, slow: speed === "slow" }).then(async ({ mp3, words }) => {
-        return { words, buffer: await decode(Uint8Array.from(atob(mp3), (character) => character.charCodeAt(0)).buffer) };
+        return { words, buffer: await decodeBase64(mp3) };
       });
       reading.catch(() => this.#readings.delete(key));
       this.#readings.set(key, reading);

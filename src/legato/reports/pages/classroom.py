@@ -1,6 +1,6 @@
 """A class's page, and the page of a student who made several recordings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -8,9 +8,9 @@ from legato.assessment import Scale
 from legato.reports.classroom import ClassSummary, Student
 from legato.reports.cohort import Grouping, group_students
 from legato.reports.landmarks import describe_landmarks, natives
-from legato.reports.misses import misses_csv
+from legato.reports.misses import MissedForm, misses_csv
 from legato.reports.pages.rhythm import show_rhythm
-from legato.reports.pages.templating import Picture, data_url, embed, fill
+from legato.reports.pages.templating import Picture, data_url, embed, fill, fragment
 from legato.reports.pictures.corpus import draw_baseline, draw_deep
 from legato.reports.placement import PLANES, Array
 from legato.rhythm.intervals import Pauses
@@ -33,7 +33,7 @@ def class_page(
     grades = [student.grade for student in summary.students if student.grade]
     return fill(
         "classroom.html",
-        "classroom.js",
+        ["classroom.js"],
         title=title,
         summary=summary,
         link=link,
@@ -54,7 +54,7 @@ def student_page(student: Student, link: Callable[[str], str], pauses: Pauses = 
     """All of one student's recordings together. It tells nothing of the others, so it can be given to the student."""
     return fill(
         "student.html",
-        "classroom.js",
+        ["classroom.js"],
         title=student.name,
         student=student,
         link=link,
@@ -62,6 +62,11 @@ def student_page(student: Student, link: Callable[[str], str], pauses: Pauses = 
         likely=_likely,
         rhythm=show_rhythm("All recordings", student.placement, pauses),
     )
+
+
+def draw_missed_forms(forms: Sequence[MissedForm]) -> str:
+    """The class page's list of them, for the app."""
+    return fragment("parts.html", "missed_forms", forms, True)
 
 
 def _likely(estimate: Estimate, scale: Scale | None = None) -> str:

@@ -1,4 +1,4 @@
-"""The words that a recording's page shows in full, with their sound, their syllables and their weight in the grade."""
+"""The words that a result's drawing shows in full, with their sound, their syllables and their weight in the grade."""
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
@@ -39,6 +39,8 @@ class ShownPhone:
 @dataclass(frozen=True)
 class ShownWord:
     index: int
+    place: int | None
+    """Its number among the words of the text, which is the same in every reading of it. None for an added word."""
     word: Word
     marked: MarkedWord
     unclear: bool
@@ -56,6 +58,7 @@ class Excerpt:
 
 def show_passages(assessment: Assessment, recording: Recording | None, parts: Sequence[range]) -> list[Excerpt]:
     marked, attention = mark_sentence(assessment), _Attention(assessment)
+    places = prompt_places(assessment)
     syllables = defaultdict(list)
     for syllable in find_syllables(assessment):
         syllables[syllable.word].append(syllable)
@@ -66,8 +69,8 @@ def show_passages(assessment: Assessment, recording: Recording | None, parts: Se
             ShownPhone(ipa([each.phone]), is_vowel(each.phone), each.end - each.start, each.score, attention(each))
             for each in word.phones
         ]
-        notes = list(_notes(word, marked[index]))
-        return ShownWord(index, word, marked[index], findings.is_unclear(word), notes, phones, syllables[index])
+        notes, unclear = list(_notes(word, marked[index])), findings.is_unclear(word)
+        return ShownWord(index, places.get(index), word, marked[index], unclear, notes, phones, syllables[index])
 
     longest = LONG_SPEECH / (PASSAGES if len(parts) > 1 else 1) + 2 * MARGIN
     passages = []
@@ -76,6 +79,12 @@ def show_passages(assessment: Assessment, recording: Recording | None, parts: Se
         clip = cut_clip(recording, start - MARGIN, min(end + MARGIN, start - MARGIN + longest))
         passages.append(Excerpt(start, [shown(index) for index in part], clip))
     return passages
+
+
+def prompt_places(assessment: Assessment) -> dict[int, int]:
+    """From an index in `words` to the word's number in the text."""
+    typed = (index for index, word in enumerate(assessment.words) if word.status != "added")
+    return {index: place for place, index in enumerate(typed)}
 
 
 def cut_clip(recording: Recording | None, start: Seconds, end: Seconds) -> Clip | None:
@@ -108,3 +117,5 @@ def _notes(word: Word, marked: MarkedWord) -> Iterator[str]:
         yield f"with the next word: {MEANINGS[marked.join]}"
     if word.stress and marked.misstressed:
         yield findings.describe_stress(word.stress)
+    if findings.is_unclear(word):
+        yield "unclear"

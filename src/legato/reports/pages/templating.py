@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from legato.reports import findings
 from legato.reports.digest import clock
 from legato.reports.findings import counted, l1_caveat
 from legato.reports.printable import printable
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 TEMPLATES = Path(__file__).parent / "templates"
+ASSETS = Path(__file__).parent / "assets"
+"""The style sheet and the scripts, which a page holds and the app serves."""
 
 
 @dataclass(frozen=True)
@@ -28,12 +32,17 @@ class Picture:
     """For those who cannot see it."""
 
 
-def fill(template: str, script: str, **values: object) -> str:
-    """`script` names the file of the page's script."""
-    code = _asset(script)
+def fill(template: str, scripts: Sequence[str], **values: object) -> str:
+    """The `scripts` are joined into one module, so they import nothing and each sees those before it."""
+    code = Markup("\n").join(map(_asset, scripts))
     script_hash = base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()
     page = _environment().get_template(template)
-    return page.render(values, style=_asset("page.css"), script=code, script_hash=script_hash, version=__version__)
+    return page.render(values, style=_asset("legato.css"), script=code, script_hash=script_hash, version=__version__)
+
+
+def fragment(template: str, macro: str, *values: object) -> str:
+    """What one macro draws, for the app to put in its page."""
+    return str(getattr(_environment().get_template(template).module, macro)(*values))
 
 
 def embed(figure: "Figure", description: str) -> Picture:
@@ -48,7 +57,7 @@ def data_url(media_type: str, content: bytes) -> str:
 
 @cache
 def _asset(name: str) -> Markup:
-    return Markup((TEMPLATES / name).read_text(encoding="utf-8"))
+    return Markup((ASSETS / name).read_text(encoding="utf-8"))
 
 
 @cache
@@ -62,6 +71,7 @@ def _environment() -> Environment:
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
     environment.filters |= {"clock": clock, "counted": counted, "figure": _figure, "l1_caveat": l1_caveat}
+    environment.globals["findings"] = findings
     return environment
 
 

@@ -1,6 +1,6 @@
 // One text: the class's recordings go in, and its table comes out.
 
-import { button, confirmed, counted, filePicker, fill, form, h, heading, link, meter, sentenceCase, submit, table, tally, unmarked } from "../dom.js";
+import { button, confirmed, counted, drawn, filePicker, fill, form, h, heading, link, sentenceCase, submit, table, tally, unmarked } from "../dom.js";
 import { get, post, remove, sendRecording } from "../http.js";
 import { go, session } from "../session.js";
 
@@ -113,7 +113,7 @@ async function addLearners(rows) {
   }
 }
 
-function report({ lines, misses, missing }, address, refresh) {
+function report({ lines, misses, misses_html: missed, missing }, address, refresh) {
   if (!lines.length) return null;
   async function discard({ name, attempt }) {
     if (!(await confirmed(`Delete this recording by ${name}?`, "If they made an earlier one, it takes its place.", "Delete"))) return;
@@ -131,8 +131,6 @@ function report({ lines, misses, missing }, address, refresh) {
       button("Delete", () => discard(line), { kind: "plain", "aria-label": `Delete the recording by ${line.name}` }),
     ],
   ];
-  const miss = ({ text, kind, missed, judged, names, speakers }) =>
-    h("li", h("span", h("b", text), " ", h("small", kind)), meter(missed / judged), h("span", `missed ${missed} of ${judged}`), h("small.who", names.join(", "), speakers > names.length && ` and ${speakers - names.length} more`));
   const full = h("a.button", { href: `${address}/page`, target: "_blank" }, "Full report");
   return [
     h(
@@ -146,7 +144,7 @@ function report({ lines, misses, missing }, address, refresh) {
     h(
       "section.stack",
       h("h2", "Missed most"),
-      misses.length ? [h("ol.forms", misses.map(miss)), h("div.row", link("Missed forms as CSV", `${address}/missed.csv`))] : h("p.quiet", "No expected form was surely missed."),
+      misses.length ? [drawn(missed), h("div.row", link("Missed forms as CSV", `${address}/missed.csv`))] : h("p.quiet", "No expected form was surely missed."),
     ),
   ];
 }

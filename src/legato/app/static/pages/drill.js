@@ -3,7 +3,7 @@
 import { button, choice, field, fill, form, h, heading, submit } from "../dom.js";
 import { get, post } from "../http.js";
 import { go, own } from "../session.js";
-import { play } from "../sound.js";
+import { play } from "/assets/sound.js";
 import { Model, listenControls } from "../voice.js";
 
 let way = "pick";

@@ -1,7 +1,7 @@
 // Listen, record and see the result: for a lesson's sentence, the learner's own, a teacher's text or free speech.
 
 import { button, confirmed, day, fill, h, heading, link, unmarked } from "../dom.js";
-import { Result } from "../feedback.js";
+import { showResult } from "../feedback.js";
 import { Refusal, get, remove, sendRecording } from "../http.js";
 import { recorder } from "../recorder.js";
 import { go, lessonOf, own, session } from "../session.js";
@@ -88,14 +88,14 @@ function studio(signal, { text, task, marked, onward, onsaid }) {
   }
 
   function show(answer) {
-    const { finding, notes: lines, advice } = answer.feedback;
+    const { finding, notes: lines, first_advice: advice } = answer.feedback;
     if (!text) useModel(answer.feedback.text);
-    const result = new Result(answer, model);
-    const spoken = h("p.unseen", finding ? "" : `The result is ready. ${advice[0]?.message ?? ""}`);
-    fill(words, finding ? prompt() : result.sentence());
+    const result = showResult(answer, model);
+    const spoken = h("p.unseen", finding ? "" : `The result is ready. ${advice}`);
+    fill(words, finding ? prompt() : result.sentence);
     fill(notes, (finding || lines.length > 0) && h("p.note", finding && h("strong", finding, " "), lines.join(" ")), spoken);
-    fill(mine, result.playButton());
-    fill(results, !finding && result.sections());
+    fill(mine, result.playButton);
+    fill(results, !finding && result.sections);
     if (!finding) onsaid?.();
   }
 

@@ -1,7 +1,5 @@
 // One thing sounds at a time. It goes through Web Audio, since an <audio> element cannot stop at a word's end.
 
-import { pause } from "./http.js";
-
 const MARGIN = 0.03;
 const FADE = 0.008;
 const GAP_MILLISECONDS = 300;
@@ -28,6 +26,14 @@ export function setRecording(isOn) {
 
 export const decode = (bytes) => new OfflineAudioContext(1, 1, DECODING_RATE).decodeAudioData(bytes);
 
+export const decodeBase64 = (text) => decode(Uint8Array.from(atob(text), (character) => character.charCodeAt(0)).buffer);
+
+/** From the first to the last of these {start, end} that has times. `origin` is the time at which `buffer` begins. */
+export function clipOf(buffer, words, element, origin = 0) {
+  const timed = words.filter((word) => word.start != null);
+  return timed.length ? { buffer, element, start: timed[0].start - origin, end: timed.at(-1).end - origin } : null;
+}
+
 export function silence() {
   turn += 1;
   sounding?.stop();
@@ -41,7 +47,7 @@ export async function play(...clips) {
   audioContext();
   const mine = turn;
   for (const [place, promised] of clips.entries()) {
-    const [clip] = await Promise.all([promised, place && pause(GAP_MILLISECONDS)]);
+    const [clip] = await Promise.all([promised, place && new Promise((resolve) => setTimeout(resolve, GAP_MILLISECONDS))]);
     if (turn !== mine) return;
     if (clip) await playClip(clip);
   }

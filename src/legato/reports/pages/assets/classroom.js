@@ -1,5 +1,3 @@
-"use strict";
-
 function compare(a, b) {
   return Number.isNaN(a - b) ? a.localeCompare(b, undefined, { numeric: true }) : a - b;
 }

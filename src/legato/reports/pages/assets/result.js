@@ -1,0 +1,48 @@
+// Makes the words of a drawn result answer to taps and keys. The drawing itself is templates/result.html.
+
+const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1, End: Infinity, Home: -Infinity };
+
+/**
+ * `roots` together hold one result. `hear(words, element, passage)` plays some of its words, each {place, start, end},
+ * for the `element` that was pressed.
+ */
+export function setUpResult(roots, hear) {
+  const all = (selector) => roots.flatMap((root) => [...root.querySelectorAll(selector)]);
+  const wordsOf = (passage) => [...passage.querySelectorAll("button.word")];
+  const playWords = (words, element) => hear(words.map((word) => word.dataset), element, words[0].closest(".passage"));
+
+  for (const passage of all(".passage")) {
+    const words = wordsOf(passage);
+    const detail = passage.querySelector(".detail");
+    // A passage is one stop for the Tab key, however many words it has.
+    const makeStop = (chosen) => words.forEach((word) => (word.tabIndex = word === chosen ? 0 : -1));
+    makeStop(words[0]);
+    words.forEach((word, place) => {
+      word.addEventListener("click", () => {
+        makeStop(word);
+        for (const other of words) other.classList.toggle("chosen", other === word);
+        detail.hidden = false;
+        detail.replaceChildren(...all(`.every-word [data-word="${word.dataset.word}"]`)[0].cloneNode(true).children);
+        word.scrollIntoView({ block: "nearest" }); // Its details float, and could cover it.
+        playWords([word], word);
+      });
+      word.addEventListener("keydown", (event) => {
+        if (!(event.key in STEPS) || event.altKey || event.metaKey) return;
+        event.preventDefault();
+        const next = words[Math.min(Math.max(place + STEPS[event.key], 0), words.length - 1)];
+        makeStop(next);
+        next.focus();
+      });
+    });
+  }
+
+  // A weak form or a link is heard only between its neighbours.
+  for (const button of all(".hear")) {
+    button.addEventListener("click", () => {
+      const [word] = all(`button.word[data-word="${button.dataset.word}"]`);
+      const said = wordsOf(word.closest(".passage")).filter((each) => each.dataset.start);
+      const place = said.indexOf(word);
+      playWords(said.slice(Math.max(place - 1, 0), place + 2), button);
+    });
+  }
+}

@@ -1,0 +1,85 @@
+"""The one drawing of a result, which a recording's page and the app both show.
+
+`ResultView` holds what is drawn, the macros of `templates/result.html` draw it, and `assets/result.js` makes its words
+answer to taps and keys. Something new about a word or a phone belongs on `passages.ShownWord` or `ShownPhone`.
+"""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Literal
+
+from legato.assessment import Advice, Assessment
+from legato.phonetics.phones import Seconds
+from legato.reports import findings
+from legato.reports.counts import FormCount, form_counts
+from legato.reports.digest import advice_time
+from legato.reports.pages.passages import Excerpt, ShownWord, show_passages
+from legato.reports.pages.templating import fragment
+from legato.reports.sentence import MEANINGS
+
+Part = Literal["sentence", "sections", "syllables"]
+
+SHORTEST_AXIS: Seconds = 0.35
+"""The bars' scale is never finer than this, so that quick speech looks quick."""
+
+
+@dataclass(frozen=True)
+class ResultView:
+    assessment: Assessment
+    passages: Sequence[Excerpt]
+    audible: bool
+    """Whether its words can be played."""
+    name: str = "you"
+    beside: "ResultView | None" = None
+    """Another reading of the same text, to compare this one with."""
+
+    @classmethod
+    def whole(cls, assessment: Assessment, *, name: str = "you", beside: "ResultView | None" = None) -> "ResultView":
+        """Every word, for a page that fetches the sound itself."""
+        return cls(assessment, show_passages(assessment, None, [range(len(assessment.words))]), True, name, beside)
+
+    def draw(self, part: Part) -> str:
+        return fragment("result.html", part, self)
+
+    @cached_property
+    def words(self) -> dict[int, ShownWord]:
+        """Those on show, by their index in the result."""
+        return {word.index: word for passage in self.passages for word in passage.words}
+
+    @cached_property
+    def by_place(self) -> dict[int | None, ShownWord]:
+        return {word.place: word for word in self.words.values() if word.place is not None}
+
+    def counterpart(self, word: ShownWord) -> ShownWord | None:
+        """The same word of the text, in the reading that is `beside` this one."""
+        return self.beside.by_place.get(word.place) if self.beside else None
+
+    @property
+    def legend(self) -> dict[str, str]:
+        words = self.words.values()
+        used = {mark for word in words for mark in (word.marked.mark, word.marked.join)}
+        legend: dict[str, str] = {mark: meaning for mark, meaning in MEANINGS.items() if mark in used}
+        if any(word.marked.misstressed for word in words):
+            legend["misstressed"] = "stress on the wrong syllable"
+        if any(word.unclear for word in words):
+            legend["unclear"] = "unclear"
+        return legend
+
+    @property
+    def advice(self) -> list[tuple[Advice, Seconds | None]]:
+        return [(each, advice_time(self.assessment, each)) for each in self.assessment.advice[: findings.MOST_LISTED]]
+
+    @property
+    def scores(self) -> dict[str, float]:
+        scores = asdict(self.assessment.scores) if self.assessment.scores else {}
+        return {name: score for name, score in scores.items() if score is not None}
+
+    @property
+    def counts(self) -> list[FormCount]:
+        return form_counts(self.assessment.words)
+
+    @cached_property
+    def longest_syllable(self) -> Seconds:
+        own = (syllable.duration for word in self.words.values() for syllable in word.syllables)
+        return max([self.beside.longest_syllable if self.beside else SHORTEST_AXIS, *own])
