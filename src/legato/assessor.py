@@ -88,14 +88,16 @@ class Assessor:
                 raise InputError(f"{alignment}: an alignment needs the text that was read")
             require()
         samples = (audio if isinstance(audio, Recording) else read_audio(audio)).samples
-        frames = self.models.acoustic.encode(samples)
+        frames, encoder = self.models.acoustic.encode(samples), self.models.acoustic.description
         scores = emissions(frames.probabilities)
         prompt = prompt or self._recognise(samples, frames)
         if alignment is not None:
             found = read_alignment(Path(alignment), prompt, len(scores), scores)
         else:
-            found = align_reading(scores, prompt) if prompt.words and has_speech(frames) else Alignment(())
-        return AlignedSpeech(prompt, samples, frames, scores, found)
+            found = (
+                align_reading(scores, prompt, encoder.costs) if prompt.words and has_speech(frames) else Alignment(())
+            )
+        return AlignedSpeech(prompt, samples, frames, scores, found, encoder, unshifted=alignment is not None)
 
     def _recognise(self, samples: Samples, frames: Frames) -> Prompt:
         """Whisper invents text over silence, so it is asked only where there is speech."""

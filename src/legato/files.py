@@ -10,6 +10,10 @@ from typing import BinaryIO, TextIO
 
 from legato.errors import InputError
 
+DATA_VARIABLE = "LEGATO_DATA"
+DATA = Path(os.environ.get(DATA_VARIABLE) or Path(__file__).parent / "data").absolute()
+"""The packaged models. The variable names another such folder, so that a rebuilt set is used before it is shipped."""
+
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 """What editors, spreadsheets and Praat save English in. One line is too little to choose among more."""
 

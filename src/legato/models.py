@@ -1,14 +1,17 @@
 """The models that an assessment uses: the packaged ones, and those of the user's that replace them or join them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from legato.acoustics.description import EncoderDescription, check_supported, read_encoder_description
 from legato.acoustics.model import AcousticModel
+from legato.alignment.emissions import emissions
 from legato.alignment.speech import AlignedSpeech
 from legato.assessment import Grade
 from legato.connected.detector import Detector
 from legato.errors import InputError
-from legato.runtime import DATA, ENCODER, Device, Header, fingerprint, read_description
+from legato.runtime import DATA, ENCODER, FORMATS, Device, Header, fingerprint, read_description
 from legato.scoring.grader import Grader
 from legato.scoring.heard import Heard, heard_in
 from legato.scoring.trained import FIRST_LANGUAGE, GRADER, TrainedModel
@@ -26,10 +29,10 @@ class Models:
         self.reduction, self.liaison = (Detector(detectors.get(task, DATA / task)) for task in DETECTOR_TASKS)
         self.grader = Grader()
         self.first_language = None if l1_folder is None else _first_language(l1_folder)
-        self._loaded = {self.acoustic.fingerprint: self.acoustic}
+        self._loaded = {self.acoustic.network.fingerprint: self.acoustic}
         copies = {getattr(self, task): folder for task, folder in detectors.items()}
         copies |= {own: own.folder for own in (*self.graders.values(), self.first_language) if own and own.hears_audio}
-        self._encoders = {model: self._encoder_in(folder) for model, folder in copies.items()}
+        self._encoders = {model: self._encoder_in(folder, model) for model, folder in copies.items()}
 
     @property
     def fingerprints(self) -> dict[str, str]:
@@ -39,29 +42,39 @@ class Models:
             name: model.fingerprint for name, model in (used | {FIRST_LANGUAGE: self.first_language}).items() if model
         }
 
-    def encoder_of(self, model: Detector | TrainedModel) -> AcousticModel:
-        """The one that the model learnt from, which may be older than ours."""
-        return self._encoders.get(model, self.acoustic)
+    def encoder_of(self, model: Detector | TrainedModel) -> tuple[AcousticModel, EncoderDescription] | None:
+        """The one that a user's model learnt from, which may be older than ours. Equal weights are loaded once."""
+        return self._encoders.get(model)
 
-    def _encoder_in(self, folder: Path) -> AcousticModel:
+    def _encoder_in(self, folder: Path, model: Detector | TrainedModel) -> tuple[AcousticModel, EncoderDescription]:
         if not (path := folder / ENCODER).is_file():
             raise InputError(f"{folder}: the model's copy of its encoder, {ENCODER}, is missing")
+        is_described = FORMATS[model.description.format].describes_encoder
+        description = read_encoder_description(folder) if is_described else EncoderDescription()
+        check_supported(description, folder)
         if (key := fingerprint(path.read_bytes())) not in self._loaded:
-            self._loaded[key] = AcousticModel(path, self._threads, self._device)
-        return self._loaded[key]
+            self._loaded[key] = AcousticModel(folder, self._threads, self._device, description)
+        return self._loaded[key], description
 
 
 class EncodingCache:
-    """One recording, as each model's own encoder hears it. What several models need is made once."""
+    """One recording, as each model must be shown it: by its own encoder, and by the rules of its format.
+
+    All share the one alignment, so that they judge the same words. What several models need is made once.
+    """
 
     def __init__(self, models: Models, speech: AlignedSpeech) -> None:
         self._models, self._speech = models, speech
-        self._speeches, self._heard = {models.acoustic: speech}, dict[AcousticModel, Heard]()
+        self._encoded = {models.acoustic: speech}
+        self._heard: dict[tuple[int, str], Heard] = {}
 
     def speech_for(self, model: Detector | TrainedModel) -> AlignedSpeech:
-        if (encoder := self._models.encoder_of(model)) not in self._speeches:
-            self._speeches[encoder] = self._speech.encoded_by(encoder)
-        return self._speeches[encoder]
+        encoder, description = self._models.encoder_of(model) or (self._models.acoustic, self._speech.encoder)
+        if encoder not in self._encoded:
+            frames = encoder.encode(self._speech.samples)
+            self._encoded[encoder] = replace(self._speech, frames=frames, scores=emissions(frames.probabilities))
+        unshifted = self._speech.unshifted or not FORMATS[model.description.format].shifts_boundaries
+        return replace(self._encoded[encoder], encoder=description, unshifted=unshifted)
 
     def grades(self) -> dict[str, Grade]:
         return {name: model.grade(self._heard_for(model)) for name, model in self._models.graders.items()}
@@ -71,9 +84,10 @@ class EncodingCache:
         return model.languages(self._heard_for(model)) if model else None
 
     def _heard_for(self, model: TrainedModel) -> Heard:
-        if (encoder := self._models.encoder_of(model)) not in self._heard:
-            self._heard[encoder] = heard_in(self.speech_for(model))
-        return self._heard[encoder]
+        speech = self.speech_for(model)
+        if (key := (id(speech.frames), repr(speech.boundary_offsets))) not in self._heard:
+            self._heard[key] = heard_in(speech)
+        return self._heard[key]
 
 
 def _sorted(folders: Sequence[Path]) -> tuple[dict[str, Path], dict[str, TrainedModel]]:

@@ -1,6 +1,7 @@
 """Models on disk. One is ONNX and JSON, so loading it never runs code from it."""
 
 import hashlib
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -8,11 +9,37 @@ import msgspec
 import numpy as np
 import onnxruntime
 
+from legato import files
 from legato.errors import InputError
 
-DATA = Path(__file__).parent / "data"
-MODEL_FORMAT = 1
-DESCRIPTION, ENCODER = "model.json", "acoustic.onnx"
+DATA = files.DATA
+DESCRIPTION = "model.json"
+ENCODER, ENCODER_DESCRIPTION = ENCODER_FILES = "acoustic.onnx", "acoustic.json"
+
+
+@dataclass(frozen=True)
+class ModelFormat:
+    """What the models of one format were trained on, where formats differ. Nothing else looks at a format's number.
+
+    A network takes its inputs by name, so a new input needs only a new name. To change what an old name means, add a
+    field here that keeps the old meaning for the old formats. `tests/stored_models` holds each to its answers.
+    """
+
+    describes_encoder: bool
+    """Whether `ENCODER_DESCRIPTION` lies beside the model's copy of its encoder."""
+    shifts_boundaries: bool
+    """Whether the times that the model reads have the encoder's boundary offsets added."""
+    scores: tuple[str, ...]
+    """The packaged grader's scores that a user's grader reads, in order."""
+
+
+_FIVE_SCORES = ("accuracy", "fluency", "prosody", "completeness", "total")
+FORMATS = {
+    1: ModelFormat(describes_encoder=False, shifts_boundaries=False, scores=_FIVE_SCORES),
+    2: ModelFormat(describes_encoder=True, shifts_boundaries=True, scores=_FIVE_SCORES),
+}
+MODEL_FORMAT = max(FORMATS)
+"""That of the models which are trained today."""
 
 Device = Literal["cpu", "cuda"]
 PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
@@ -43,6 +70,7 @@ class OnnxModel:
         if PROVIDERS[device] not in self._session.get_providers():  # It falls back to the CPU without an error.
             raise InputError(NO_GPU)
         self.inputs = [node.name for node in self._session.get_inputs()]
+        self.outputs = [node.name for node in self._session.get_outputs()]
 
     def __call__(self, **inputs: np.ndarray) -> list[np.ndarray]:
         """Inputs that the model has no use for are left out."""
@@ -80,6 +108,8 @@ def read_description(folder: Path, kind: type[T]) -> T:
     try:
         if (stored := msgspec.json.decode(text, type=Header).format) > MODEL_FORMAT:
             raise InputError(f"{folder}: the model has format {stored}; upgrade Legato, which reads {MODEL_FORMAT}")
+        if stored not in FORMATS:
+            raise InputError(f"{path}: there is no format {stored}")
         return msgspec.json.decode(text, type=kind)
     except msgspec.DecodeError as error:
         raise InputError(f"{path}: {error}") from error

@@ -53,7 +53,7 @@ def test_another_alignment_is_redone(done):
 
 def test_a_model_retrained_in_the_same_folder_is_redone(done):
     model = shutil.copytree(DATA / "reduction", done.folder / "mine")
-    shutil.copy(DATA / "acoustic.onnx", model)
+    shutil.copytree(DATA / "acoustic", model, dirs_exist_ok=True)
     assert done.redone("--model", model) == {"a", "b"}
     assert done.redone("--model", model) == set()
     with (model / "model.json").open("a") as file:

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from legato import Assessor
+from legato.acoustics.description import PACKAGED_ENCODER
 from legato.cli.assess import EXAMPLE
-from legato.runtime import DATA, ENCODER
 from legato.training.detectors import fitting
 from legato.training.detectors.native_rates import fit_norm
 from legato.training.detectors.recipe import train_detectors
@@ -24,7 +24,7 @@ def test_the_recipe_makes_four_detectors_that_hear_the_examples_full_can(corpora
     monkeypatch.setattr("legato.training.detectors.synthetic.SENTENCES", 6)
     speech = training_speech(corpora, tmp_path)
     few = [*[u for u in speech if u.native][::70], *[u for u in speech if not u.native][::60]]
-    train_detectors(few, DATA / ENCODER, tmp_path, tmp_path / "out")
+    train_detectors(few, PACKAGED_ENCODER, tmp_path, tmp_path / "out")
     assert (tmp_path / "out" / "native-norms.json").is_file()
     for kind in ("network", "cnn", "attention", "transformer"):
         assessor = Assessor([tmp_path / f"reduction-{kind}", tmp_path / f"liaison-{kind}"], threads=1)

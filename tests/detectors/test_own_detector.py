@@ -14,11 +14,12 @@ from rated_corpus import figures, legato, row, write_manifest
 from textgrids import write_textgrid
 
 from legato import Assessor
+from legato.acoustics.description import PACKAGED_ENCODER
 from legato.connected.detector import WEIGHTS, Calibration, entity_numbers
 from legato.corpus.layouts import read_corpus
 from legato.corpus.raters.ratings import LabelSource
 from legato.errors import InputError
-from legato.runtime import DATA, DESCRIPTION, ENCODER, OnnxModel
+from legato.runtime import DESCRIPTION, ENCODER, ENCODER_FILES, OnnxModel
 from legato.textgrid import Interval, Tier, read_textgrid
 from legato.training.detectors import crossvalidation, fitting
 from legato.training.detectors.adapted import PACKAGED_ODDS, adapt
@@ -88,8 +89,8 @@ def test_the_majority_is_learnt_and_the_rest_is_reported(timit, trained):
     kappas = {tuple(pair["raters"]): pair["kappa"] for pair in census["labels"]["cohen"]}
     assert kappas["rater", "rater (2)"] == 1
     assert kappas["anna", "rater"] < -0.5
-    assert {path.name for path in folder.iterdir()} == {DESCRIPTION, WEIGHTS, ENCODER}
-    assert (folder / ENCODER).read_bytes() == (DATA / ENCODER).read_bytes()
+    assert {path.name for path in folder.iterdir()} == {DESCRIPTION, WEIGHTS, *ENCODER_FILES}
+    assert (folder / ENCODER).read_bytes() == (PACKAGED_ENCODER / ENCODER).read_bytes()
 
 
 def judgements(assessment, task):
@@ -140,7 +141,7 @@ def test_the_saved_detector_answers_as_pytorch_did(rated, kind, tmp_path):
 
 def test_the_saved_adapted_detector_answers_as_the_fitted_one_did(timit, rated, tmp_path):
     adapted, calibration = adapt(rated.examples), Calibration(0.8, -0.3, 0.1, 0.9)
-    with writing_model(tmp_path / "model", "reduction", DATA / ENCODER) as partial:
+    with writing_model(tmp_path / "model", "reduction", PACKAGED_ENCODER) as partial:
         adapted.save(partial, "reduction", calibration, rated.examples)
     assessor = Assessor([tmp_path / "model"], threads=1)
     # With this model in the packaged one's place, the examples carry its log odds.
@@ -223,9 +224,9 @@ def test_labels_that_cannot_teach_get_a_reason_and_no_model(timit, tmp_path, spe
 
 def test_only_an_earlier_detector_of_the_same_task_may_be_replaced(trained, tmp_path):
     earlier = shutil.copytree(trained[0], tmp_path / "earlier")
-    with writing_model(earlier, "reduction", DATA / ENCODER) as partial:
+    with writing_model(earlier, "reduction", PACKAGED_ENCODER) as partial:
         fitting.Fitted("network", None).save(partial, "reduction", Calibration(), None)
-    assert {path.name for path in tmp_path.rglob("*")} == {"earlier", DESCRIPTION, ENCODER}
+    assert {path.name for path in tmp_path.rglob("*")} == {"earlier", DESCRIPTION, *ENCODER_FILES}
     for folder, task in ((earlier, "liaison"), (tmp_path, "reduction"), (earlier / ENCODER, "reduction")):
         with pytest.raises(InputError, match="it is kept"):
             detector_destination(folder, task)
@@ -234,7 +235,7 @@ def test_only_an_earlier_detector_of_the_same_task_may_be_replaced(trained, tmp_
 def test_a_model_that_does_not_load_leaves_the_earlier_one_whole(trained, tmp_path):
     earlier = shutil.copytree(trained[0], tmp_path / "earlier")
     before = {path: path.read_bytes() for path in earlier.iterdir()}
-    with pytest.raises(InputError), writing_model(earlier, "reduction", DATA / ENCODER) as partial:
+    with pytest.raises(InputError), writing_model(earlier, "reduction", PACKAGED_ENCODER) as partial:
         (partial / DESCRIPTION).write_text("{")
     assert {path: path.read_bytes() for path in tmp_path.glob("*/*")} == before
 

@@ -18,7 +18,7 @@ from legato.runtime import DATA
 @pytest.fixture
 def folder(tmp_path):
     copy = shutil.copytree(Path(__file__).parent / "format-1", tmp_path / "model")
-    shutil.copyfile(DATA / "acoustic.onnx", copy / "acoustic.onnx")
+    shutil.copyfile(Path(__file__).parents[1] / "stored_models" / "format-1" / "acoustic.onnx", copy / "acoustic.onnx")
     return copy
 
 

@@ -86,7 +86,7 @@ def test_weak_forms_are_not_marked_down(assessor, natives):
 
 def test_stress_is_heard_in_the_sound_and_not_read_from_the_text(assessor, samples, plain):
     assert word(plain, "meet").stress is None
-    assert astuple(word(plain, "station").stress) == ("right", 0, 0)
+    assert astuple(word(plain, "station").stress)[:3] == ("right", 0, 0)
     stress = word(assessor.assess(Recording(samples), TEXT.replace("coffee", "Caffee")), "Caffee").stress
     assert stress.heard == word(plain, "coffee").stress.heard == 0
 

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from legato.acoustics.description import Widths
 from legato.acoustics.sounds import SILENCE, STATES, STATES_PER_PHONE
 from legato.acoustics.spectra import HOP, SPECTRUM_SIZE, Matrix, spectra
 from legato.acoustics.windows import detect_voice_activity, windows_over
 from legato.audio import Samples
-
-ENCODER_WIDTH = 384
 
 Encoder = Callable[[Matrix], tuple[Matrix, Matrix, Matrix]]
 """The spectra of one window, of even length, to the `probabilities`, `frozen` and `tuned` of `Frames`."""
@@ -29,14 +28,13 @@ class Frames:
     """The states of the last layer, which has been tuned to tell phones apart. One row serves two frames."""
 
 
-def encode_frames(samples: Samples, encoder: Encoder) -> Frames:
+def encode_frames(samples: Samples, encoder: Encoder, widths: Widths) -> Frames:
     count = len(samples) // HOP
-    states = ((count + 1) // 2, ENCODER_WIDTH)
     frames = Frames(
         np.zeros((count, STATES), np.float32),
         np.full((count, SPECTRUM_SIZE), -0.75, np.float16),
-        np.zeros(states, np.float16),
-        np.zeros(states, np.float16),
+        np.zeros(((count + 1) // 2, widths.frozen), np.float16),
+        np.zeros(((count + 1) // 2, widths.tuned), np.float16),
     )
     frames.probabilities[:, STATES_PER_PHONE * SILENCE + 1] = 1
     for stretch in detect_voice_activity(samples):

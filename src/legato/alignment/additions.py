@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf
 
+from legato.acoustics.description import Costs
 from legato.acoustics.spectra import Matrix
 from legato.alignment.aligner import AlignedPhone, Alignment, align
 from legato.alignment.fit import gop_cost, match
-from legato.alignment.network import Costs
 from legato.assessment import Slip
 from legato.text.words import Form, Prompt, PromptWord, Token
 
@@ -16,8 +16,9 @@ REACH = 6
 LONGEST_NAMED = 600
 """Frames."""
 NAMING = Costs(skip=3.0, skip_more=0.0, unscripted=inf, early_stop=3.0)
+"""Like `RESTART`, this only chooses among the candidates, and is not fitted: the GOP cost decides whether one fits."""
 WORST_GOP_COST = 1.0
-"""A word keeps a name only if its mean misfit is below this."""
+"""A word keeps a name only if its mean GOP cost is below this."""
 WHOLE_WORD_GOP_COST = 0.5
 """Below this, whole words are taken without trying a false start."""
 LONGEST_RESTART, QUICKEST_WORD = 6000, 15

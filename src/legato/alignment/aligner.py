@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from legato.acoustics.description import Costs
 from legato.acoustics.sounds import ANY_SPEECH, SILENCE
 from legato.acoustics.spectra import Matrix
-from legato.alignment.network import NO_WORD, USUAL, Costs, build_network
+from legato.alignment.network import NO_WORD, build_network
 from legato.alignment.search import best_path
 from legato.text.words import Prompt
 
@@ -44,7 +45,7 @@ class Alignment:
         return [self.segments[index] for index in self.places[word] if self.segments[index].phone]
 
 
-def align(scores: Matrix, prompt: Prompt, costs: Costs = USUAL, beam: float = BEAM) -> Alignment:
+def align(scores: Matrix, prompt: Prompt, costs: Costs, beam: float = BEAM) -> Alignment:
     """The best path through the prompt's network. It is empty where the costs allow no path."""
     network = build_network(prompt, costs)
     path, _ = best_path(scores, network.graph, beam)

@@ -3,23 +3,16 @@
 from functools import cached_property
 from math import sqrt
 
+from legato.acoustics.description import EvidenceThresholds
 from legato.acoustics.frames import Frames
 from legato.acoustics.quality import clipped_share, contrast
 from legato.acoustics.spectra import Matrix
-from legato.alignment.fit import gop_cost, match, speaking
+from legato.alignment.fit import PromptMatch, gop_cost, match, speaking
 from legato.alignment.speech import AlignedSpeech
 from legato.assessment import Status
 
 LEAST_SPEECH = 10
 """Frames."""
-LEAST_MATCH = 0.38
-"""The geometric mean of the shares of the prompt and of the speech that match each other."""
-LONG_MATCH_PHONES, LONG_MATCH_SHARE = 20, 0.55
-"""A match this long needs only one of the shares: the start of a passage, or a passage amid other talk."""
-OPENING_PHONES, OPENING_SHARE = 7, 0.7
-"""A shorter one will do if it accounts for nearly all of the speech: a reading that stops after a few words."""
-WORST_GOP_COST = 3.0
-"""The mean misfit at a site beyond which other sounds were said there, and neither verdict would be true."""
 LEAST_CONTRAST_DB = 10.0
 MOST_CLIPPED = 0.75
 """Past either of these, about one sure verdict in twenty would be the reverse of the clean recording's."""
@@ -38,6 +31,15 @@ def has_speech(frames: Frames) -> bool:
     return speaking(frames.probabilities).sum() >= LEAST_SPEECH
 
 
+def is_on_script(found: PromptMatch, least: EvidenceThresholds) -> bool:
+    is_long = (
+        found.phones >= least.long_match_phones and max(found.of_prompt, found.of_speech) >= least.long_match_share
+    )
+    is_opening = found.phones >= least.opening_phones and found.of_speech >= least.opening_share
+    is_alike = sqrt(found.of_prompt * found.of_speech) >= least.least_match
+    return is_alike or is_long or is_opening
+
+
 class Evidence:
     def __init__(self, speech: AlignedSpeech, aligned_by_user: bool = False) -> None:
         self._speech = speech
@@ -53,11 +55,11 @@ class Evidence:
             return "ok"
         if not speech.alignment.places:
             return "off_script"
-        found = match(self._misfit, speech.alignment, speech.prompt, int(self._speaking.sum()))
-        is_long = found.phones >= LONG_MATCH_PHONES and max(found.of_prompt, found.of_speech) >= LONG_MATCH_SHARE
-        is_opening = found.phones >= OPENING_PHONES and found.of_speech >= OPENING_SHARE
-        is_alike = sqrt(found.of_prompt * found.of_speech) >= LEAST_MATCH
-        return "ok" if is_alike or is_long or is_opening else "off_script"
+        return "ok" if is_on_script(self.match, speech.encoder.evidence) else "off_script"
+
+    @cached_property
+    def match(self) -> PromptMatch:
+        return match(self._gop_cost, self._speech.alignment, self._speech.prompt, int(self._speaking.sum()))
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -72,10 +74,10 @@ class Evidence:
     def supports(self, start: int, end: int) -> bool:
         """Whether a verdict on these frames can be true."""
         is_clear = self._contrast[start] >= LEAST_CONTRAST_DB and not self._is_distorted
-        return bool(is_clear and self._misfit[start:end].mean() <= WORST_GOP_COST)
+        return bool(is_clear and self._gop_cost[start:end].mean() <= self._speech.encoder.evidence.worst_gop_cost)
 
     @cached_property
-    def _misfit(self) -> Matrix:
+    def _gop_cost(self) -> Matrix:
         return gop_cost(self._speech.scores, self._speech.alignment)
 
     @cached_property

@@ -11,7 +11,7 @@ from legato.alignment.aligner import Alignment
 from legato.text.words import Prompt
 
 NO_LIKENESS = 3.0
-"""The mean misfit at which a phone earns no credit. One that fits perfectly earns 1."""
+"""The mean GOP cost at which a phone earns no credit. One that fits perfectly earns 1."""
 LEAP = 2.0
 """The credit that a skip takes away: with skips, some words of a long text can be found in any speech."""
 
@@ -32,11 +32,11 @@ def gop_cost(scores: Matrix, alignment: Alignment) -> Matrix:
     return (scores[:, : STATES_PER_PHONE * ANY_SPEECH].max(axis=1) - own).clip(0)
 
 
-def match(misfits: Matrix, alignment: Alignment, prompt: Prompt, speech_frames: int) -> PromptMatch:
+def match(gop_costs: Matrix, alignment: Alignment, prompt: Prompt, speech_frames: int) -> PromptMatch:
     if not alignment.places:
         return PromptMatch(0, 0, 0)
     starts, ends, is_phone = np.array([(s.start, s.end, bool(s.phone)) for s in alignment.segments]).T
-    credit = is_phone * (1 - np.add.reduceat(misfits, starts) / (ends - starts) / NO_LIKENESS).clip(0)
+    credit = is_phone * (1 - np.add.reduceat(gop_costs, starts) / (ends - starts) / NO_LIKENESS).clip(0)
     leaps = sum(after > before + 1 for before, after in pairwise([-1, *alignment.places]))
     phones = max(float(credit.sum()) - LEAP * leaps, 0)
     frames = float(credit @ (ends - starts) * phones / max(credit.sum(), 1e-9))

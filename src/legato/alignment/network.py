@@ -12,34 +12,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from legato.acoustics.description import Costs
 from legato.acoustics.sounds import ANY_SPEECH, GLOTTAL, SILENCE, sound_of
 from legato.alignment.search import Graph
 from legato.phonetics.phones import is_vowel
 from legato.text.words import Prompt, Reading
 
-
-@dataclass(frozen=True)
-class Costs:
-    """What each departure from a plain reading costs, as a negative natural logarithm.
-
-    The slips' costs were chosen on learners whom the acoustic model had not heard.
-    """
-
-    pause: float = 3.0
-    glottal_onset: float = 0.0
-    other_reading: float = 2.0
-    blend: float = 3.0
-    skip: float = 14.0
-    skip_more: float = 8.0
-    unscripted: float = 54.0
-    first_try: float = 38.0
-    """The word, or its beginning and a pause, said just before the word. It is unscripted speech, but far likelier."""
-    early_stop: float = 25.0
-
-
-USUAL = Costs()
 FORCED = Costs(skip=math.inf, unscripted=math.inf, early_stop=math.inf)
-"""For a recording that is known to hold the prompt and nothing else."""
+"""For a recording that is known to hold the prompt and nothing else. It suits any encoder: no cost of it is fitted."""
 
 NO_WORD = -1
 SHORTEST_FALSE_START = 2
@@ -61,7 +41,7 @@ class Network:
     labels: tuple[Label, ...]
 
 
-def build_network(prompt: Prompt, costs: Costs = USUAL) -> Network:
+def build_network(prompt: Prompt, costs: Costs) -> Network:
     builder = _Builder(costs)
     blends = {blend.first: blend for blend in prompt.blends}
     arrivals: dict[int, list[_Arc]] = {}

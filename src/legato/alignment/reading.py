@@ -5,11 +5,12 @@ from dataclasses import replace
 from itertools import pairwise
 from math import inf
 
+from legato.acoustics.description import Costs
 from legato.acoustics.sounds import ANY_SPEECH, SILENCE
 from legato.acoustics.spectra import Matrix
 from legato.alignment.aligner import AlignedPhone, Alignment, align
 from legato.alignment.anchors import Anchor, find_anchors
-from legato.alignment.network import NO_WORD, USUAL, Costs
+from legato.alignment.network import NO_WORD
 from legato.text.words import Prompt
 
 SHORT_TEXT = 40
@@ -24,14 +25,15 @@ LONGEST_STUMBLE = 3
 LONGEST_STRAY = 2
 """Words. So few may match the last sounds of a broken-off reading by chance, somewhere further on in the text."""
 FRAMES_PER_ATTEMPTED_PHONE = 3.5
-ATTEMPT = Costs(skip=inf, early_stop=inf, unscripted=100.0)
+UNSCRIPTED_IN_ATTEMPT = 100.0
 
 
-def align_reading(scores: Matrix, prompt: Prompt, costs: Costs = USUAL) -> Alignment:
+def align_reading(scores: Matrix, prompt: Prompt, costs: Costs) -> Alignment:
     anchors = find_anchors(scores, prompt) if len(prompt.words) > SHORT_TEXT else []
     segments: list[AlignedPhone] = []
     for start, stop in pairwise([Anchor(0, 0), *anchors, Anchor(len(scores), len(prompt.words))]):
-        for segment in _with_stumbles(_between(scores, prompt, start, stop, costs), scores, prompt, start, stop):
+        found = _between(scores, prompt, start, stop, costs)
+        for segment in _with_stumbles(found, scores, prompt, start, stop, costs):
             if segments and segment.sound == segments[-1].sound == SILENCE and segment.word == segments[-1].word:
                 segment = segment._replace(start=segments.pop().start)
             segments.append(segment)
@@ -65,7 +67,7 @@ def _broken_off(said: list[int], count: int) -> int | None:
 
 
 def _with_stumbles(
-    segments: list[AlignedPhone], scores: Matrix, prompt: Prompt, start: Anchor, stop: Anchor
+    segments: list[AlignedPhone], scores: Matrix, prompt: Prompt, start: Anchor, stop: Anchor, costs: Costs
 ) -> Iterator[AlignedPhone]:
     """Other speech in the very place of a word or two is an attempt at them, to be scored, and not two slips."""
     said = [row for row, segment in enumerate(segments) if segment.word != NO_WORD]
@@ -77,6 +79,7 @@ def _with_stumbles(
             unscripted = sum(segment.end - segment.start for segment in gap if segment.sound == ANY_SPEECH)
             if unscripted >= FRAMES_PER_ATTEMPTED_PHONE * sum(len(word.citation) for word in prompt.words[first:last]):
                 span = Anchor(gap[0].start, first), Anchor(gap[-1].end, last)
-                gap = _between(scores, prompt, *span, ATTEMPT) or gap
+                attempt = replace(costs, skip=inf, early_stop=inf, unscripted=UNSCRIPTED_IN_ATTEMPT)
+                gap = _between(scores, prompt, *span, attempt) or gap
         yield from gap
         yield from segments[after : after + 1]

@@ -15,7 +15,7 @@ from legato.acoustics.sounds import ANY_SPEECH, SILENCE, STATES_PER_PHONE
 from legato.acoustics.spectra import Matrix
 
 Indices = NDArray[np.int32]
-Costs = NDArray[np.float64]
+CostArray = NDArray[np.float64]
 
 HASTE = 3.0
 """The cost of leaving out a middle state."""
@@ -30,11 +30,11 @@ class Graph(NamedTuple):
     """For each node, and one past the last."""
     sound: Indices
     target: Indices
-    cost: Costs
+    cost: CostArray
     first_jump: Indices
     jump_target: Indices
-    jump_cost: Costs
-    final_cost: Costs
+    jump_cost: CostArray
+    final_cost: CostArray
     """For each node; infinite where a path may not end."""
 
 
@@ -162,11 +162,11 @@ def all_paths(scores: Matrix, sounds: Indices) -> float:
     for frame in range(len(scores)):
         mass = 1e-300
         for state in range(len(alpha) - 1, -1, -1):
-            sound, third = sounds[state // STATES_PER_PHONE], state % STATES_PER_PHONE
+            sound, hmm_state = sounds[state // STATES_PER_PHONE], state % STATES_PER_PHONE
             reached = alpha[state] + (alpha[state - 1] if state else 1.0 * (frame == 0))
-            if third == 2 and sound != SILENCE and sound != ANY_SPEECH:
+            if hmm_state == 2 and sound != SILENCE and sound != ANY_SPEECH:
                 reached += alpha[state - 2] * np.exp(-HASTE)
-            alpha[state] = reached * np.exp(scores[frame, STATES_PER_PHONE * sound + third])
+            alpha[state] = reached * np.exp(scores[frame, STATES_PER_PHONE * sound + hmm_state])
             mass += alpha[state]
         for state in range(len(alpha)):
             alpha[state] /= mass

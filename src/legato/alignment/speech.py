@@ -1,17 +1,16 @@
 """A recording aligned with its prompt: what every measurement and verdict starts from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from legato.acoustics.description import EncoderDescription
 from legato.acoustics.frames import Frames
-from legato.acoustics.model import AcousticModel
 from legato.acoustics.sounds import ANY_SPEECH, GLOTTAL, SILENCE
 from legato.acoustics.spectra import FRAME, Matrix
 from legato.alignment.aligner import Alignment
-from legato.alignment.emissions import emissions
 from legato.alignment.search import all_paths
 from legato.audio import Samples
 from legato.phonetics.phones import Seconds, is_vowel
@@ -29,11 +28,14 @@ class AlignedSpeech:
     scores: Matrix
     """The search's scores for `frames`."""
     alignment: Alignment
+    encoder: EncoderDescription
+    """Of the encoder that gave `frames`."""
+    unshifted: bool = False
+    """Whether the boundaries are to be reported just as `alignment` has them, as a user's own are."""
 
-    def encoded_by(self, model: AcousticModel) -> "AlignedSpeech":
-        """The same alignment, with another acoustic model's frames."""
-        frames = model.encode(self.samples)
-        return replace(self, frames=frames, scores=emissions(frames.probabilities))
+    @property
+    def boundary_offsets(self) -> dict[str, float]:
+        return {} if self.unshifted else self.encoder.boundary_offsets
 
     def likelihood(self, start: int, end: int, ways: Sequence[Sounds]) -> float:
         """The log probability of these frames, averaged over some ways in which they may have been said."""

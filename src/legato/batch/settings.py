@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from legato.files import DATA
 from legato.rhythm.intervals import Pauses
 from legato.version import __version__
 
 if TYPE_CHECKING:
     from legato.runtime import Device
 
-PACKAGED = Path(__file__).parents[1] / "data"
 MODEL_SUFFIXES = (".json", ".onnx")
 
 
@@ -27,7 +27,7 @@ class BatchSettings:
 
     def fingerprint(self) -> str:
         """Changes with the release, an option or a model's content, and not with where a model is kept."""
-        packaged = sorted(path for path in PACKAGED.rglob("*") if path.is_file())
+        packaged = sorted(path for path in DATA.rglob("*") if path.is_file())
         folders = [*self.models, *filter(None, [self.l1_model])]
         own = [path for folder in folders for path in sorted(folder.glob("*")) if path.suffix in MODEL_SUFFIXES]
         contents = [(path.parent.name, path.name, file_digest(path)) for path in (*packaged, *own)]

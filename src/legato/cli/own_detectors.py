@@ -80,7 +80,7 @@ def detector(
     assessor = Assessor(threads=THREADS)
     (rated,), left_out = read_rated(entries, [task.value], source, assessor, progress)
     plan = CrossValidation([kind.value for kind in dict.fromkeys(kinds or Kind)], folds, seed=seed)
-    trained = train_detector(rated, plan, assessor.models.acoustic.path, out, progress)
+    trained = train_detector(rated, plan, assessor.models.acoustic.folder, out, progress)
     run = TrainingRun(task.value, str(out), rated.census, trained, left_out)
     show(run, training_lines(run), form)
 

@@ -37,23 +37,21 @@ def lexicon(out: Out) -> None:
 def acoustic(corpora: Corpora, out: Out, work: Work = Path("work")) -> None:
     """The acoustic model. It takes about an hour on one core."""
     with needing("train"):
-        from legato.runtime import ENCODER
         from legato.training.acoustic.recipe import train_acoustic_model
         from legato.training.speech import training_speech
 
-    out.mkdir(parents=True, exist_ok=True)
-    train_acoustic_model(training_speech(corpora, work), work, out / ENCODER)
+    train_acoustic_model(training_speech(corpora, work), work, out / "acoustic")
 
 
 @app.command()
 def detectors(corpora: Corpora, out: Out, work: Work = Path("work")) -> None:
     """The detectors of reduction and liaison, and the native norms. Run it after the acoustic model changes."""
     with needing("train"):
-        from legato.runtime import DATA, ENCODER
+        from legato.acoustics.description import PACKAGED_ENCODER
         from legato.training.detectors.recipe import train_detectors
         from legato.training.speech import training_speech
 
-    train_detectors(training_speech(corpora, work), DATA / ENCODER, work, out)
+    train_detectors(training_speech(corpora, work), PACKAGED_ENCODER, work, out)
 
 
 @app.command()

@@ -4,15 +4,14 @@ import csv
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 import msgspec
 import numpy as np
 
+from legato.files import DATA
 from legato.reports.placement import PLANES, Array, Plane
 from legato.rhythm.intervals import Pauses
 
-DATA = Path(__file__).parents[1] / "data"
 NATIVES, PUBLISHED = "rhythm-natives.json", "rhythm-published.csv"
 
 

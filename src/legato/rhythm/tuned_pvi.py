@@ -9,10 +9,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
-from pathlib import Path
+
+from legato.files import DATA
 
 TUNINGS = "tunings.json"
-PACKAGED = Path(__file__).parents[1] / "data" / "grader" / TUNINGS
+PACKAGED = DATA / "grader" / TUNINGS
 REFERENCE_MS = 100.0
 
 

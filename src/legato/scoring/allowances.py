@@ -12,15 +12,15 @@ from legato.text.words import PromptWord
 PHRASE_PAUSE: Seconds = 0.8
 """This much of a pause at the end of a phrase is no hesitation."""
 ANOTHER_WORD = 4.0
-"""The mean misfit of a word's phones beyond which it was not said in a native form, but replaced or left unsaid."""
+"""The mean GOP cost of a word's phones beyond which it was not said in a native form, but replaced or left unsaid."""
 
 
-def excused(speech: AlignedSpeech, word: int, said: Sequence[AlignedPhone], misfit: float) -> list[bool]:
+def excused(speech: AlignedSpeech, word: int, said: Sequence[AlignedPhone], gop_cost: float) -> list[bool]:
     """For each phone of a word, whether it may rightly differ from what the acoustic model expects of it."""
     typed = speech.prompt.words[word]
     if is_guessed(typed):
         return [True] * len(said)
-    if misfit > ANOTHER_WORD:
+    if gop_cost > ANOTHER_WORD:
         return [False] * len(said)
     # A consonant that a weak form shares with the strong one is still judged: *ze* is no weak form of *the*.
     changed = _changed(typed, said)

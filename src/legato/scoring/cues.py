@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from legato.acoustics.sounds import GLOTTAL, IS_VOWEL, IS_WEAK_VOWEL, MANNERS, SILENCE, SOUNDS, sound_of
 from legato.acoustics.spectra import FRAME, MEL_BANDS, PERIODICITY, PITCH, Matrix
 
-GOODNESS = ("gop", "log_probability", "probability", "peak", "misfit", "manner", "entropy", "silence", "weakness")
-"""`gop` is the mean log probability of the expected sound, and `misfit` how far that lies below the best sound's."""
+GOODNESS = ("gop", "log_probability", "probability", "peak", "gop_cost", "manner", "entropy", "silence", "weakness")
+"""`gop` is the expected sound's mean log probability, and `gop_cost` how far that lies below the best sound's."""
 VOICE = ("periodicity", "pitch", "pitch_slope", "loudness", "peak_loudness", "length", "relative_length")
 """Pitch is in octaves, and like loudness and relative length is measured from the stretch's usual value."""
 

@@ -1,16 +1,17 @@
 """A whole recording as groups of features, for the models that users train.
 
-A stored model names the groups that it reads, so a group's meaning may change only with `MODEL_FORMAT`.
+A stored model names the groups that it reads, so a group's meaning may change only through `ModelFormat`.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from legato.rhythm.intervals import timeline
 from legato.rhythm.tuned_pvi import Tunings
+from legato.runtime import FORMATS, MODEL_FORMAT, ModelFormat
 from legato.scoring.deep_rhythm import RhythmModel
 from legato.scoring.distances import phone_distances
 from legato.scoring.grader import Grader
@@ -32,6 +33,7 @@ class Features:
     tunings: Tunings
     rhythm: RhythmModel | None = None
     grader: Grader | None = None
+    format: ModelFormat = FORMATS[MODEL_FORMAT]
 
     def timing(self) -> Vector:
         return timing_measures(timeline(self.heard.timing), self.tunings)
@@ -62,7 +64,7 @@ class Features:
         assert self.grader is not None
         scores = self.grader.grade(self.heard.tables, self.heard.completeness).scores
         assert scores is not None
-        return np.array(astuple(scores), np.float32)
+        return np.array([getattr(scores, name) for name in self.format.scores], np.float32)
 
     @cached_property
     def _profile(self) -> Profile:

@@ -25,14 +25,20 @@ MARKED = ("accuracy", "fluency", "prosody", "total")
 TOP = 10.0
 LEVELLING = 1.0
 """Within this of either end a score levels off, so that it keeps its rank and never reaches the end."""
-SLIP_COST = np.array([0.0, 0.08, 0.0, 0.03])
-"""The share of each of `MARKED` that one added word takes from a stretch of the usual length, beside its time."""
-HALTING_COST = np.array([0.0, 5.5, 5.0, 3.5])
-HALTING_SECONDS = 2.0
-"""As `hesitancy` grows, on this scale, the ceiling on each of `MARKED` falls by up to `HALTING_COST`.
 
-That is about the best that the experts gave to training sentences with as much hesitation.
-"""
+
+@dataclass(frozen=True)
+class SlipRules:
+    """Each tuple is in the order of `MARKED`. The defaults are format 1's values, and never change."""
+
+    slip_cost: tuple[float, float, float, float] = (0.0, 0.08, 0.0, 0.03)
+    """The share of a mark that one added word takes from a stretch of the usual length, beside its time."""
+    halting_cost: tuple[float, float, float, float] = (0.0, 5.5, 5.0, 3.5)
+    halting_seconds: float = 2.0
+    """As `hesitancy` grows, on this scale, the ceiling on a mark falls by up to `halting_cost`.
+
+    That is about the best that the experts gave to training sentences with as much hesitation.
+    """
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +48,7 @@ class GraderDescription:
     scales: dict[str, Scale]
     misplaced_below: float
     """The probability of a rightly stressed word below which its stress is called misplaced."""
+    slips: SlipRules = SlipRules()
 
 
 @dataclass(frozen=True)
@@ -89,11 +96,12 @@ class Grader:
         for table in tables:
             phones, words, sentence, prominence = self._pronunciation(**pronunciation_inputs(table))
             rhythms.append(self.rhythm.answer(table.spoken))
-            opinions = network_outputs(phones, words, sentence, rhythms[-1].outputs)
+            outputs = network_outputs(phones, words, sentence, rhythms[-1].outputs)
+            # `opinions` is the name that stored copies of the fusion know the networks' outputs by.
             [fused] = self._fusion(
-                measures=summarise(table, self._tunings), opinions=opinions, states=mean_states(table)
+                measures=summarise(table, self._tunings), opinions=outputs, states=mean_states(table)
             )
-            stretches.append(after_slips(levelled(fused), table))
+            stretches.append(after_slips(levelled(fused), table, self.description.slips))
             sizes.append(len(table))
             marks.words.update(zip(np.unique(table.words).tolist(), _rounded(words), strict=True))
             for word, score in zip(table.words.tolist(), _rounded(phones), strict=True):
@@ -129,10 +137,12 @@ def levelled(values: Vector) -> Vector:
     return inside + LEVELLING * np.tanh((values - inside) / LEVELLING)
 
 
-def after_slips(values: Vector, table: Phones) -> Vector:
+def after_slips(values: Vector, table: Phones, rules: SlipRules) -> Vector:
     """Rules, since the corpus has few repeats and fillers, and nobody who halts with a good accent."""
-    values = np.minimum(values, TOP + HALTING_COST * np.expm1(-hesitancy(table) / HALTING_SECONDS))
-    return values * (1 - SLIP_COST) ** (table.added * USUAL / max(len(table), USUAL))
+    values = np.minimum(
+        values, TOP + np.array(rules.halting_cost) * np.expm1(-hesitancy(table) / rules.halting_seconds)
+    )
+    return values * (1 - np.array(rules.slip_cost)) ** (table.added * USUAL / max(len(table), USUAL))
 
 
 def scores_of(values: Vector, completeness: float) -> Scores:

@@ -31,8 +31,9 @@ class Phones:
     """In the order of `CUES`."""
     posteriors: NDArray[np.float16]
     """The mean probability of every sound."""
-    states: NDArray[np.float16]
-    """The means of the encoder's frozen states, and then of its tuned ones."""
+    frozen: NDArray[np.float16]
+    tuned: NDArray[np.float16]
+    """The means of the encoder's two kinds of state."""
     cepstra: NDArray[np.float16]
     """Phones by (mean, mean square) by coefficients."""
     excused: NDArray[np.bool_]
@@ -47,6 +48,10 @@ class Phones:
 
     def cue(self, name: str) -> NDArray[np.float32]:
         return self.cues[:, COLUMN[name]]
+
+    @property
+    def states(self) -> NDArray[np.float16]:
+        return np.hstack([self.frozen, self.tuned])
 
     @property
     def in_word(self) -> NDArray[np.float32]:
@@ -75,10 +80,10 @@ def _table(speech: AlignedSpeech, words: Sequence[int], place: range) -> Phones:
     )
     spectra = frames.spectra[spans.frames].astype(np.float32)
     fits = goodness(heard, sounds, spans)
-    misfits = iter(fits[:, GOODNESS.index("misfit")].tolist())
+    gop_costs = iter(fits[:, GOODNESS.index("gop_cost")].tolist())
     allowed, stressable, text = [], [], []
     for word, phones in zip(words, by_word, strict=True):
-        allowed += excused(speech, word, phones, sum(next(misfits) for _ in phones) / len(phones))
+        allowed += excused(speech, word, phones, sum(next(gop_costs) for _ in phones) / len(phones))
         stressable += may_be_stressed(speech.prompt.words[word], [segment.phone for segment in phones])
         text += _text_cues(speech, word, phones)
     return Phones(
@@ -86,7 +91,8 @@ def _table(speech: AlignedSpeech, words: Sequence[int], place: range) -> Phones:
         sounds,
         np.hstack([fits, voice(spectra, sounds, spans), np.array(text)], dtype=np.float32),
         spans.mean(heard).astype(np.float16),
-        np.hstack([spans.mean_of_pairs(frames.frozen), spans.mean_of_pairs(frames.tuned)], dtype=np.float16),
+        spans.mean_of_pairs(frames.frozen).astype(np.float16),
+        spans.mean_of_pairs(frames.tuned).astype(np.float16),
         cepstral_moments(spectra, spans),
         np.array(allowed),
         np.array(stressable),

@@ -1,18 +1,16 @@
 """How a speaker says each sound, summed over any amount of speech. It keeps nothing of the order of the words."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from legato.acoustics.frames import ENCODER_WIDTH
 from legato.acoustics.sounds import SOUNDS
 from legato.scoring.cues import CEPSTRA
 from legato.scoring.phones import COLUMN, Phones
 
 _CUES = [COLUMN[name] for name in ("gop", "periodicity", "pitch", "pitch_slope", "peak_loudness", "relative_length")]
-PROFILE_WIDTH = ENCODER_WIDTH + len(SOUNDS) + len(_CUES)
 
 
 @dataclass(frozen=True)
@@ -26,8 +24,9 @@ class Profile:
     """The sums of `Phones.cepstra`."""
 
 
-def profile_of(tables: Iterable[Phones]) -> Profile:
-    counts, sums = np.zeros(len(SOUNDS), np.float32), np.zeros((len(SOUNDS), PROFILE_WIDTH), np.float32)
+def profile_of(tables: Sequence[Phones]) -> Profile:
+    """Of one table or more."""
+    counts, sums = np.zeros(len(SOUNDS), np.float32), np.zeros((len(SOUNDS), _rows(tables[0]).shape[1]), np.float32)
     cepstra = np.zeros((len(SOUNDS), 2, CEPSTRA), np.float32)
     for table in tables:
         of_sound = (np.arange(len(SOUNDS))[:, None] == table.sounds).astype(np.float32)
@@ -39,6 +38,4 @@ def profile_of(tables: Iterable[Phones]) -> Profile:
 
 def _rows(table: Phones) -> NDArray[np.float32]:
     """The tuned states are left out: a model that learns from them does worse on other texts."""
-    return np.hstack(
-        [table.states[:, :ENCODER_WIDTH], np.sqrt(table.posteriors), table.cues[:, _CUES]], dtype=np.float32
-    )
+    return np.hstack([table.frozen, np.sqrt(table.posteriors), table.cues[:, _CUES]], dtype=np.float32)

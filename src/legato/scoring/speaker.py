@@ -8,14 +8,14 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from pathlib import Path
 
 import msgspec
 
 from legato.assessment import Assessment, Scale
+from legato.files import DATA
 from legato.phonetics.phones import Seconds
 
-PACKAGED = Path(__file__).parents[1] / "data" / "grader" / "model.json"
+PACKAGED = DATA / "grader" / "model.json"
 
 
 @dataclass(frozen=True)

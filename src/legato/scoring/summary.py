@@ -27,7 +27,7 @@ MOST_HESITATION = 1.0
 UNHEARD = 0.05
 """The peak probability below which a phone was not there at all."""
 
-_FITS = [COLUMN[name] for name in ("gop", "log_probability", "probability", "misfit", "manner", "entropy")]
+_FITS = [COLUMN[name] for name in ("gop", "log_probability", "probability", "gop_cost", "manner", "entropy")]
 _PROMINENCE = [COLUMN[name] for name in ("length", "peak_loudness", "pitch", "weakness")]
 _MELODY = [COLUMN[name] for name in ("pitch", "pitch_slope", "peak_loudness", "length")]
 

@@ -1,7 +1,7 @@
 """The graders and first-language models that users train.
 
-One is a folder: `model.json`, `head.onnx`, its own `rhythm.onnx` and, if it learnt from audio, copies of the encoder
-and of the packaged grader.
+One is a folder: `model.json`, `head.onnx`, its own `rhythm.onnx` and, if it learnt from audio, copies of the encoder,
+with its description, and of the packaged grader.
 """
 
 from dataclasses import dataclass, replace
@@ -13,7 +13,7 @@ import numpy as np
 from legato.assessment import Grade, Scale
 from legato.errors import InputError
 from legato.rhythm.tuned_pvi import Tunings
-from legato.runtime import DESCRIPTION, MODEL_FORMAT, SmallModel, fingerprint, read_description
+from legato.runtime import DESCRIPTION, FORMATS, MODEL_FORMAT, SmallModel, fingerprint, read_description
 from legato.scoring.deep_rhythm import RhythmModel
 from legato.scoring.features import FROM_AUDIO, FROM_TIMING, Features
 from legato.scoring.grader import Grader
@@ -69,7 +69,8 @@ class TrainedModel:
         return dict(sorted(zip(names, probabilities, strict=True), key=lambda item: -item[1]))
 
     def _outputs(self, heard: Heard, count: int) -> Vector:
-        features = Features(self._as_known(heard), self.description.tunings, self._rhythm, self._grader)
+        tunings, stored = self.description.tunings, FORMATS[self.description.format]
+        features = Features(self._as_known(heard), tunings, self._rhythm, self._grader, stored)
         [outputs] = self._head(**{group: getattr(features, group)()[None] for group in self._head.inputs})
         if outputs.shape != (1, count):
             raise self._damaged()

@@ -13,7 +13,8 @@ from typing import IO, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from legato.text.lexicon import DATA_DIR, PHONES, Phones
+from legato.files import DATA
+from legato.text.lexicon import PHONES, Phones
 
 FILE_NAME = "spelling.npz"
 LETTERS = "'abcdefghijklmnopqrstuvwxyz"
@@ -130,7 +131,7 @@ def predict(spelling: str) -> tuple[Phones, ...]:
 
 @cache
 def _packaged() -> G2pModel:
-    with (DATA_DIR / FILE_NAME).open("rb") as file:
+    with (DATA / FILE_NAME).open("rb") as file:
         return G2pModel.read(file)
 
 

@@ -6,13 +6,12 @@ read and no parsing, and the bytes never change, so threads may share it.
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from pathlib import Path
 
+from legato.files import DATA
 from legato.phonetics.phones import CONSONANTS, VOWELS
 
 Phones = tuple[str, ...]
 
-DATA_DIR = Path(__file__).parents[1] / "data"
 FILE_NAME = "lexicon.bin"
 PHONES = tuple(sorted(CONSONANTS | {vowel + stress for vowel in VOWELS for stress in "012"}))
 
@@ -51,7 +50,7 @@ def pack(entries: Mapping[str, Sequence[Phones]]) -> bytes:
 
 @cache
 def _packed() -> bytes:
-    data = (DATA_DIR / FILE_NAME).read_bytes()
+    data = (DATA / FILE_NAME).read_bytes()
     if not (data.startswith(_HEADER) and data.endswith(b"\n")):
         raise RuntimeError(f"the packaged {FILE_NAME} is damaged: install Legato again")
     return data

@@ -10,16 +10,18 @@ import msgspec
 import numpy as np
 import torch
 
+from legato.acoustics.description import Widths, describe_encoder
 from legato.acoustics.frames import encode_frames
 from legato.acoustics.spectra import SPECTRUM_SIZE, Matrix, spectra
 from legato.alignment.aligner import Alignment, align
 from legato.alignment.emissions import emissions
 from legato.alignment.network import FORCED
+from legato.runtime import ENCODER, ENCODER_DESCRIPTION, write_json
 from legato.training.acoustic.batches import load_batch, plan_pass
 from legato.training.acoustic.conventions import conventional
 from legato.training.acoustic.edges import EdgeModel
 from legato.training.acoustic.first_labels import sphinx_alignments
-from legato.training.acoustic.network import AcousticNetwork, from_whisper
+from legato.training.acoustic.network import WIDTH, AcousticNetwork, from_whisper
 from legato.training.acoustic.targets import Targets, allowed_loss, targets_of
 from legato.training.export import export, quantise
 from legato.training.speech import Utterance
@@ -32,6 +34,7 @@ ENCODER_RATE, HEAD_RATE = 4e-4, 2e-3
 WARM_UP = 0.02
 CLEAR_READING = 7
 """pocketsphinx aligns only learners whose every word has this mark or better."""
+WIDTHS = Widths(frozen=WIDTH, tuned=WIDTH)
 LABELLING = replace(FORCED, pause=6.0)
 
 Labels = dict[str, Alignment]
@@ -87,7 +90,7 @@ def realign(speech: Sequence[Utterance], edges: EdgeModel, network: AcousticNetw
         spectrum = spectra(samples)
         scores = emissions(edges.probabilities(spectrum))
         if network is not None:
-            scores += emissions(encode_frames(samples, partial(encode, network)).probabilities)
+            scores += emissions(encode_frames(samples, partial(encode, network), WIDTHS).probabilities)
         if (alignment := align(scores, utterance.prompt, LABELLING)).segments:
             labels[utterance.entry.id] = conventional(alignment, spectrum)
     return labels
@@ -101,9 +104,12 @@ def encode(network: AcousticNetwork, spectrum: Matrix) -> tuple[Matrix, Matrix, 
 
 
 def package(network: AcousticNetwork, out: Path) -> None:
+    """`out` is the encoder's folder."""
+    out.mkdir(parents=True, exist_ok=True)
     example = {"spectra": torch.zeros(200, SPECTRUM_SIZE)}
-    export(_OneWindow(network), example, ["probabilities", "frozen", "tuned"], out, {"spectra": [0]})
-    quantise(out)
+    export(_OneWindow(network), example, ["probabilities", "frozen", "tuned"], out / ENCODER, {"spectra": [0]})
+    quantise(out / ENCODER)
+    write_json(out / ENCODER_DESCRIPTION, describe_encoder(WIDTHS))
 
 
 class _OneWindow(torch.nn.Module):

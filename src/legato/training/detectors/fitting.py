@@ -60,7 +60,7 @@ def fit(kind: DetectorKind, examples: Examples, seed: int = 0, passes: float = P
     counts = Counter(examples.entities.tolist())
     entities = tuple(sorted(name for name, count in counts.items() if name and count >= FEWEST_OF_AN_ENTITY))
     torch.manual_seed(seed)
-    network = build(kind, len(entities))
+    network = build(kind, len(entities), examples.inputs["states"].shape[-1])
     fitted = Fitted(kind, network, entities)
 
     size = min(int(np.clip(len(examples) // 100, SMALL_BATCH, LARGE_BATCH)), len(examples))

@@ -123,7 +123,7 @@ def gather(utterances: Sequence[Utterance], model: AcousticModel) -> tuple[dict[
 def force_align(model: AcousticModel, samples: Samples, prompt: Prompt) -> AlignedSpeech:
     frames = model.encode(samples)
     scores = emissions(frames.probabilities)
-    return AlignedSpeech(prompt, samples, frames, scores, align(scores, prompt, FORCED))
+    return AlignedSpeech(prompt, samples, frames, scores, align(scores, prompt, FORCED), model.description)
 
 
 def _add_joins(

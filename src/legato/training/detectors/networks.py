@@ -3,7 +3,6 @@
 import torch
 from torch import Tensor, nn
 
-from legato.acoustics.frames import ENCODER_WIDTH
 from legato.acoustics.spectra import MEL_BANDS, SPECTRUM_SIZE
 from legato.connected.cues import CUES
 from legato.connected.detector import UNSEEN
@@ -44,9 +43,9 @@ class Transformer(nn.Module):
 
     inputs = ("states", "detail", "roles", "cues")
 
-    def __init__(self, entities: int) -> None:
+    def __init__(self, entities: int, state_width: int) -> None:
         super().__init__()
-        self.states = nn.Sequential(nn.Dropout(0.25), nn.Linear(ENCODER_WIDTH, WIDTH))
+        self.states = nn.Sequential(nn.Dropout(0.25), nn.Linear(state_width, WIDTH))
         self.detail = nn.Linear(2 * (SPECTRUM_SIZE - MEL_BANDS) + 4, WIDTH)
         self.positions = nn.Parameter(0.2 * torch.randn(STATE_STEPS, WIDTH))
         self.cues = nn.Linear(len(CUES), WIDTH)
@@ -86,8 +85,10 @@ class _Layer(nn.Module):
         return tokens + self.forward_pass(tokens)
 
 
-def build(kind: DetectorKind, entities: int) -> Cnn | Transformer:
-    return Transformer(entities) if kind == "transformer" else Cnn(entities if kind == "attention" else None)
+def build(kind: DetectorKind, entities: int, state_width: int) -> Cnn | Transformer:
+    return (
+        Transformer(entities, state_width) if kind == "transformer" else Cnn(entities if kind == "attention" else None)
+    )
 
 
 def _blank_embedding(entities: int, size: int) -> nn.Embedding:

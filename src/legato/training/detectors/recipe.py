@@ -1,7 +1,6 @@
 """From speech that no listener has judged to the packaged detectors and the native norms."""
 
 import logging
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,13 +9,13 @@ from typing import get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from legato.acoustics.model import AcousticModel
+from legato.acoustics.model import AcousticModel, copy_encoder
 from legato.connected.cues import CUES
 from legato.connected.inputs import DetectorKind
 from legato.connected.norms import NORMS, Norm, Norms
 from legato.connected.sites import Task
 from legato.evaluation.metrics import auc_within, brier, entity_baseline, weighted_f1
-from legato.runtime import ENCODER, write_json
+from legato.runtime import write_json
 from legato.training.detectors import teacher
 from legato.training.detectors.examples import Examples, joined
 from legato.training.detectors.fitting import calibrate, fit
@@ -92,21 +91,21 @@ def _fit_best(
         [replace(material.sites, labels=labels), replace(material.degraded, labels=labels[material.origins])]
     )
     held_out = np.isin(examples.speakers, speakers.held_out)
-    lessons, check = examples[~held_out], examples[held_out]
+    training, check = examples[~held_out], examples[held_out]
     if task == "liaison":
-        lessons = joined([lessons, _as_merging_pairs(material.seeds[AFFRICATES], speakers)])
+        training = joined([training, _as_merging_pairs(material.seeds[AFFRICATES], speakers)])
     usual = entity_baseline(check.labels, check.entities, check.speakers)
     log.info("%s, knowing only the word or pair: F1 %.3f", task, weighted_f1(check.labels, usual))
     results = []
     for kind in get_args(DetectorKind):
-        fitted = fit(kind, lessons, passes=PASSES[kind])
+        fitted = fit(kind, training, passes=PASSES[kind])
         outputs = fitted.outputs(check)
         calibration = replace(calibrate(outputs, check.labels), no_below=UNSURE_BAND[0], yes_above=UNSURE_BAND[1])
         found = calibration.probabilities(outputs, check.entities.tolist())
         f1, within = weighted_f1(check.labels, found), auc_within(check.labels, found, check.entities)
         log.info("%s, %s: F1 %.3f, AUC within %.3f, Brier %.4f", task, kind, f1, within, brier(check.labels, found))
         fitted.save(work / f"{task}-{kind}", task, calibration, check)
-        shutil.copyfile(encoder, work / f"{task}-{kind}" / ENCODER)
+        copy_encoder(encoder, work / f"{task}-{kind}")
         results.append((brier(check.labels, found), fitted, calibration))
     _, best, calibration = min(results, key=lambda result: result[0])
     best.save(out / task, task, calibration, check)
@@ -114,7 +113,7 @@ def _fit_best(
 
 
 def _as_merging_pairs(seeds: Examples, speakers: Speakers) -> Examples:
-    """Real pairs of t or d and y are too few to learn from. The network's opinion of a seed is of another question."""
+    """Real pairs of t or d and y are too few to learn from. The network's odds for a seed answer another question."""
     seeds = seeds[~np.isin(seeds.speakers, speakers.held_out)]
     cues = seeds.inputs["cues"].copy()
     cues[:, CUES.index("network")] = np.random.default_rng(0).uniform(-4, 1, len(seeds))

@@ -11,7 +11,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from legato.acoustics.frames import ENCODER_WIDTH
 from legato.scoring.deep_rhythm import PADDING, Inputs
 from legato.scoring.distances import PAIRS, PHONES
 from legato.scoring.phones import Phones
@@ -24,10 +23,10 @@ DROPOUT = 0.3
 class DistanceExtractor(nn.Module):
     width = WIDTH
 
-    def __init__(self) -> None:
+    def __init__(self, state_width: int) -> None:
         super().__init__()
         self.embed = nn.Sequential(
-            nn.LayerNorm(ENCODER_WIDTH, elementwise_affine=False), nn.Linear(ENCODER_WIDTH, EMBEDDING), nn.Tanh()
+            nn.LayerNorm(state_width, elementwise_affine=False), nn.Linear(state_width, EMBEDDING), nn.Tanh()
         )
         self.salience = nn.Linear(EMBEDDING, 1, bias=False)
         self.compress = nn.Linear(len(PAIRS[0]), WIDTH)
@@ -50,4 +49,4 @@ class DistanceExtractor(nn.Module):
 def distance_inputs(tables: Sequence[Phones]) -> Inputs:
     sounds = np.concatenate([table.sounds for table in tables])
     assert PADDING not in sounds
-    return {"sounds": sounds, "states": np.concatenate([table.states[:, :ENCODER_WIDTH] for table in tables])}
+    return {"sounds": sounds, "states": np.concatenate([table.frozen for table in tables])}

@@ -68,13 +68,13 @@ def grader_examples(corpora: Path, work: Path) -> list[GraderExample]:
         own = list(group)
         chosen += own[:: max(len(own) // PER_READER, 1)][:PER_READER]
     experts = read_ratings(corpora / "speechocean762" / "ratings-train.jsonl")
-    feature_cache, lessons = FeatureCache(work), list[GraderExample]()
+    feature_cache, examples = FeatureCache(work), list[GraderExample]()
     for number, utterance in enumerate(chosen):
         if number % 500 == 0:
             log.info("listening: %d of %d", number, len(chosen))
         for condition, heard, mistakes in _takes(feature_cache, utterance, chosen[number - 1]):
-            lessons += _lessons(utterance, condition, heard, mistakes, experts.get(utterance.entry.id))
-    return lessons
+            examples += _examples(utterance, condition, heard, mistakes, experts.get(utterance.entry.id))
+    return examples
 
 
 def _takes(
@@ -96,7 +96,9 @@ def _takes(
 
     def mistaken() -> Heard:
         speech = speech_in("clean" if seed % 2 else "degraded")
-        return heard_in(replace(speech, prompt=prompt, alignment=align_reading(speech.scores, prompt)))
+        return heard_in(
+            replace(speech, prompt=prompt, alignment=align_reading(speech.scores, prompt, speech.encoder.costs))
+        )
 
     if utterance.native:
         changes.append("clean")
@@ -104,10 +106,10 @@ def _takes(
         with suppress(InputError):  # A recording that `assess` would not grade teaches nothing.
             yield "clean", feature_cache.features(entry), {}
     for condition in reversed(changes):
-        yield condition, feature_cache.kept(entry, f"lesson {condition}", partial(heard, condition)), {}
+        yield condition, feature_cache.kept(entry, f"example {condition}", partial(heard, condition)), {}
     if utterance.native:
         prompt, mistakes = with_mistakes(utterance.prompt, rng)
-        yield "mistaken", feature_cache.kept(entry, "lesson mistaken", mistaken), mistakes
+        yield "mistaken", feature_cache.kept(entry, "example mistaken", mistaken), mistakes
     speech_in.cache_clear()
 
 
@@ -122,7 +124,7 @@ def _changed(utterance: Utterance, condition: Condition, other: Utterance, rng: 
     return samples.astype(np.float32)
 
 
-def _lessons(
+def _examples(
     utterance: Utterance, condition: Condition, heard: Heard, mistakes: Mistakes, experts: SentenceMarks | None
 ) -> Iterator[GraderExample]:
     entry, marks = utterance.entry, utterance.marks

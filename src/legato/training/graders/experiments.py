@@ -172,11 +172,14 @@ class _Systems:
 
     def deep_distances(self) -> NDArray:
         pieces = self._whole(lambda heard: distance_inputs(heard.tables))
-        return pieces.unseen(lambda outputs: _headed(outputs, DistanceExtractor), self.problem)
+        return pieces.unseen(lambda outputs: _headed(outputs, self._distance_extractor), self.problem)
 
     def deep_together(self) -> NDArray:
         pieces = self._whole(lambda heard: _rhythm_inputs(heard) | distance_inputs(heard.tables))
-        return pieces.unseen(lambda outputs: _headed(outputs, RhythmExtractor, DistanceExtractor), self.problem)
+        return pieces.unseen(lambda outputs: _headed(outputs, RhythmExtractor, self._distance_extractor), self.problem)
+
+    def _distance_extractor(self) -> DistanceExtractor:
+        return DistanceExtractor(self.items.heard[0].tables[0].frozen.shape[1])
 
     def _whole(self, inputs: Callable[[Heard], Inputs]) -> Pieces:
         return Pieces([[(inputs(heard), 1)] for heard in self.items.heard])

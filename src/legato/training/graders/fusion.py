@@ -19,6 +19,7 @@ from legato.training.graders.examples import Condition, GraderExample
 from legato.training.graders.ridge import Standardised, linear, tensor
 
 GROUPS = ("measures", "opinions", "states")
+"""The network's inputs. `opinions` is the stored name for `network_outputs`."""
 UNMOVED_BY: dict[str, tuple[Condition, ...]] = {
     "accuracy": ("degraded", "faster", "slower"),
     "fluency": ("degraded",),
@@ -55,11 +56,11 @@ class Fusion(nn.Module):
         return marks
 
 
-def fit_fusion(lessons: Sequence[GraderExample], groups: Sequence[Tensor], settings: FusionSettings) -> Fusion:
-    """`groups` have a row for each lesson. It is fitted on whole recordings, whose marks those are."""
+def fit_fusion(examples: Sequence[GraderExample], groups: Sequence[Tensor], settings: FusionSettings) -> Fusion:
+    """`groups` have a row for each example. It is fitted on whole recordings, whose marks those are."""
     fusion = Fusion(groups)
-    owners, takes = recordings_of(lessons)
-    x = by_recording(np.c_[fusion.scaled(*groups).numpy(), np.ones(len(lessons), np.float32)], lessons, owners)
+    owners, takes = recordings_of(examples)
+    x = by_recording(np.c_[fusion.scaled(*groups).numpy(), np.ones(len(examples), np.float32)], examples, owners)
     native, conditions = np.array([take.native for take in takes]), np.array([take.condition for take in takes])
     marks = np.array([take.sentence for take in takes])
     weights = np.where(native, settings.natives / (native & (conditions != "mistaken")).sum(), 1 / (~native).sum())
@@ -94,16 +95,16 @@ def _solved(x: NDArray, marks: NDArray, weights: NDArray, floors: NDArray, penal
     return solution
 
 
-def recordings_of(lessons: Sequence[GraderExample]) -> tuple[NDArray[np.intp], list[GraderExample]]:
-    """The number of each lesson's recording, in which a changed copy counts as another, and each one's first lesson."""
+def recordings_of(examples: Sequence[GraderExample]) -> tuple[NDArray[np.intp], list[GraderExample]]:
+    """Each example's recording by number, where a changed copy counts as another, and each one's first example."""
     numbers: dict[tuple[str, str], int] = {}
-    owners = np.array([numbers.setdefault((each.recording, each.condition), len(numbers)) for each in lessons])
-    return owners, [lessons[row] for row in np.unique(owners, return_index=True)[1]]
+    owners = np.array([numbers.setdefault((each.recording, each.condition), len(numbers)) for each in examples])
+    return owners, [examples[row] for row in np.unique(owners, return_index=True)[1]]
 
 
-def by_recording(values: NDArray, lessons: Sequence[GraderExample], owners: NDArray[np.intp]) -> NDArray[np.float32]:
-    """Each stretch counts by its length, as in the grader. A recording's lessons follow each other."""
-    sizes = np.array([len(lesson.table) for lesson in lessons])
+def by_recording(values: NDArray, examples: Sequence[GraderExample], owners: NDArray[np.intp]) -> NDArray[np.float32]:
+    """Each stretch counts by its length, as in the grader. A recording's examples follow each other."""
+    sizes = np.array([len(example.table) for example in examples])
     shares = (sizes / np.bincount(owners, sizes)[owners]).astype(np.float32)
     return np.add.reduceat(values * shares[:, None], np.flatnonzero(np.diff(owners, prepend=-1)))
 

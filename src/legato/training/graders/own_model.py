@@ -10,12 +10,13 @@ import torch
 from numpy.typing import NDArray
 from torch import nn
 
+from legato.acoustics.model import copy_encoder
 from legato.assessment import Scale
 from legato.corpus.processing import LeftOut, Progress
 from legato.evaluation.grade_corpus import FeatureCache
 from legato.evaluation.grade_metrics import ClassificationAccuracy, GradeAccuracy, closeness, guesses
 from legato.rhythm.tuned_pvi import Tunings
-from legato.runtime import DESCRIPTION, ENCODER, write_json
+from legato.runtime import DESCRIPTION, ENCODER_FILES, write_json
 from legato.scoring.deep_rhythm import WEIGHTS
 from legato.scoring.features import Features
 from legato.scoring.grader import FILES
@@ -60,7 +61,7 @@ class Training:
 
 def destination(folder: Path, task: str, *other_files: str) -> Destination:
     copies = (f"{PACKAGED_COPY}/{name}" for name in FILES)
-    return Destination(folder, task, {DESCRIPTION, HEAD, WEIGHTS, ENCODER, *copies, *other_files})
+    return Destination(folder, task, {DESCRIPTION, HEAD, WEIGHTS, *ENCODER_FILES, *copies, *other_files})
 
 
 def train_grader(corpus: Labelled[float], name: str, scale: Scale, plan: GraderPlan) -> Training:
@@ -136,7 +137,7 @@ class _Stack:
             if "deep_rhythm" in groups:
                 export_rhythm(self.rhythm, folder)
             if self.packaged:
-                shutil.copyfile(self.packaged.acoustic.path, folder / ENCODER)
+                copy_encoder(self.packaged.acoustic.folder, folder)
             if self.packaged and "scores" in groups:
                 (folder / PACKAGED_COPY).mkdir()
                 for name in FILES:

@@ -9,7 +9,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from legato.acoustics.frames import ENCODER_WIDTH
 from legato.acoustics.sounds import IS_VOWEL, SOUNDS
 from legato.scoring.cues import VOICE
 from legato.scoring.grader import MARKED, PRONUNCIATION, TOP, pronunciation_inputs
@@ -52,7 +51,7 @@ class PronunciationNetwork(nn.Module):
             rows = torch.from_numpy(np.concatenate(values, dtype=np.float32))
             self.register_buffer(f"{name}_mean", rows.mean(0))
             self.register_buffer(f"{name}_scale", 1 / (rows.std(0) + 0.01))
-        self.states = nn.Linear(2 * ENCODER_WIDTH, STATE_WIDTH)
+        self.states = nn.Linear(len(self.state_mean), STATE_WIDTH)
         self.sounds = nn.Embedding(len(SOUNDS), 2 * WIDTH)
         nn.init.normal_(self.sounds.weight, std=0.1)
         self.heard = nn.Linear(STATE_WIDTH + len(CUES) + len(SOUNDS), WIDTH)
@@ -95,26 +94,26 @@ class PronunciationNetwork(nn.Module):
         return functional.dropout(values, share, self.training)
 
 
-def train_pronunciation(lessons: Sequence[GraderExample], seed: int, steps: int = STEPS) -> PronunciationNetwork:
+def train_pronunciation(examples: Sequence[GraderExample], seed: int, steps: int = STEPS) -> PronunciationNetwork:
     """Native readers teach phones and words only. Given their sentences' marks, it would learn their corpus's sound."""
     torch.manual_seed(seed)
-    network = PronunciationNetwork([lesson.table for lesson in lessons[:: len(lessons) // 500 + 1]])
+    network = PronunciationNetwork([example.table for example in examples[:: len(examples) // 500 + 1]])
 
     def loss(rows: Rows) -> Tensor:
-        chosen = [lessons[row] for row in rows]
-        batch = _batch_of([lesson.table for lesson in chosen])
+        chosen = [examples[row] for row in rows]
+        batch = _batch_of([example.table for example in chosen])
         phones, words, sentences, prominence = network(**batch)
-        native = torch.tensor([lesson.native for lesson in chosen])
+        native = torch.tensor([example.native for example in chosen])
         weights = torch.where(native, NATIVE_WEIGHT, 1.0) @ batch["in_stretch"]
         marks = {name: _joined(chosen, name) for name in ("phones", "words", "sentence", "stress")}
-        stressable = _joined([lesson.table for lesson in chosen], "may_be_stressed")
+        stressable = _joined([example.table for example in chosen], "may_be_stressed")
         return (
             squared_error(phones, marks["phones"], weights)
             + WORD_WEIGHT * squared_error(words, marks["words"], _averaging(batch["in_word"]) @ weights)
             + SENTENCE_WEIGHT * squared_error(sentences, marks["sentence"].reshape(len(rows), -1), (~native).float())
         ) / SPREAD**2 + STRESS_WEIGHT * _stress_loss(prominence, stressable, batch, marks["stress"])
 
-    train_by_sgd(network, loss, np.ones(len(lessons)), steps=steps, batch=BATCH, rate=RATE, seed=seed)
+    train_by_sgd(network, loss, np.ones(len(examples)), steps=steps, batch=BATCH, rate=RATE, seed=seed)
     return network
 
 

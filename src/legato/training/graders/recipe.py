@@ -18,7 +18,7 @@ from legato.evaluation.grade_metrics import pearson
 from legato.rhythm.tuned_pvi import TUNINGS
 from legato.runtime import DESCRIPTION, write_json
 from legato.scoring.deep_rhythm import rhythm_inputs
-from legato.scoring.grader import MARKED, TOP, GraderDescription, after_slips, levelled, network_outputs
+from legato.scoring.grader import MARKED, TOP, GraderDescription, SlipRules, after_slips, levelled, network_outputs
 from legato.scoring.stress import rightly_stressed, syllables_of
 from legato.scoring.summary import hesitancy, mean_states, summarise
 from legato.training.folds import speaker_folds
@@ -26,6 +26,7 @@ from legato.training.graders.calibration import calibrated
 from legato.training.graders.deep import answers_of, train_deep
 from legato.training.graders.examples import NATIVE_MARK, GraderExample
 from legato.training.graders.fusion import FusionSettings, by_recording, export_fusion, fit_fusion, recordings_of
+from legato.training.graders.halting import fit_slip_rules
 from legato.training.graders.pronunciation_network import (
     Answer,
     export_pronunciation,
@@ -45,64 +46,71 @@ NATIVES_MISSTRESSED = 0.005
 log = logging.getLogger(__name__)
 
 
-def train_grader(lessons: Sequence[GraderExample], out: Path) -> None:
-    marks = np.array([lesson.sentence for lesson in lessons])
+def train_grader(examples: Sequence[GraderExample], out: Path) -> None:
+    marks = np.array([example.sentence for example in examples])
     totals = np.nan_to_num(marks[:, MARKED.index("total")], nan=NATIVE_MARK)
-    folds = speaker_folds([lesson.speaker for lesson in lessons], FOLDS, totals)
-    as_marked = [lesson for lesson in lessons if _is_as_marked(lesson)]
+    folds = speaker_folds([example.speaker for example in examples], FOLDS, totals)
+    as_marked = [example for example in examples if _is_as_marked(example)]
     tunings = tune_pvi([each.table.spoken for each in as_marked], np.array([each.sentence for each in as_marked]))
-    answers = _pronunciation(lessons, folds, out)
-    rhythms = _rhythm(lessons, marks, folds, out)
+    answers = _pronunciation(examples, folds, out)
+    rhythms = _rhythm(examples, marks, folds, out)
     groups = [
-        tensor([summarise(lesson.table, tunings) for lesson in lessons]),
+        tensor([summarise(example.table, tunings) for example in examples]),
         tensor([network_outputs(*answer[:3], rhythm) for answer, rhythm in zip(answers, rhythms, strict=True)]),
-        tensor([mean_states(lesson.table) for lesson in lessons]),
+        tensor([mean_states(example.table) for example in examples]),
     ]
-    export_fusion(fit_fusion(lessons, groups, FusionSettings()), groups, out)
-    scales = _scales(lessons, unseen_scores(lessons, groups, folds, FusionSettings()))
-    write_json(out / DESCRIPTION, GraderDescription(scales=scales, misplaced_below=_stress_threshold(lessons, answers)))
+    export_fusion(fit_fusion(examples, groups, FusionSettings()), groups, out)
+    rules = fit_slip_rules(
+        np.array([hesitancy(each.table) for each in as_marked]), np.array([each.sentence for each in as_marked])
+    )
+    log.info("halting costs %s", rules.halting_cost)
+    scales = _scales(examples, unseen_scores(examples, groups, folds, FusionSettings(), rules))
+    misplaced_below = _stress_threshold(examples, answers)
+    write_json(out / DESCRIPTION, GraderDescription(scales=scales, misplaced_below=misplaced_below, slips=rules))
     write_json(out / TUNINGS, tunings)
 
 
 @torch.no_grad()
 def unseen_scores(
-    lessons: Sequence[GraderExample], groups: Sequence[Tensor], folds: Rows, settings: FusionSettings
+    examples: Sequence[GraderExample], groups: Sequence[Tensor], folds: Rows, settings: FusionSettings, rules: SlipRules
 ) -> NDArray:
     """Each recording's scores, from a fusion that never met its speaker."""
-    fused = np.zeros((len(lessons), len(MARKED)), np.float32)
+    fused = np.zeros((len(examples), len(MARKED)), np.float32)
     for fold in np.unique(folds):
         rows = np.flatnonzero(folds != fold).tolist()
-        fusion = fit_fusion([lessons[row] for row in rows], [group[rows] for group in groups], settings)
+        fusion = fit_fusion([examples[row] for row in rows], [group[rows] for group in groups], settings)
         fused[folds == fold] = fusion(*(group[folds == fold] for group in groups)).numpy()
-    stretches = [after_slips(values, lesson.table) for values, lesson in zip(levelled(fused), lessons, strict=True)]
-    owners, takes = recordings_of(lessons)
-    scores = by_recording(np.array(stretches), lessons, owners)
+    stretches = [
+        after_slips(values, example.table, rules) for values, example in zip(levelled(fused), examples, strict=True)
+    ]
+    owners, takes = recordings_of(examples)
+    scores = by_recording(np.array(stretches), examples, owners)
     scores[:, MARKED.index("total")] *= [take.completeness for take in takes]
     return scores
 
 
-def _pronunciation(lessons: Sequence[GraderExample], folds: Rows, out: Path) -> list[Answer]:
+def _pronunciation(examples: Sequence[GraderExample], folds: Rows, out: Path) -> list[Answer]:
     """The networks of the folds are also the committee that is shipped."""
     networks, answers = [], dict[int, Answer]()
     for fold in range(FOLDS):
         log.info("pronunciation network %d of %d", fold + 1, FOLDS)
-        networks.append(train_pronunciation(list(compress(lessons, folds != fold)), fold))
+        networks.append(train_pronunciation(list(compress(examples, folds != fold)), fold))
         rows = np.flatnonzero(folds == fold).tolist()
-        answers.update(zip(rows, pronounce(networks[-1], [lessons[row].table for row in rows]), strict=True))
-    export_pronunciation(networks, lessons[0].table, out)
-    marked = [row for row, lesson in enumerate(lessons) if _is_as_marked(lesson)]
+        answers.update(zip(rows, pronounce(networks[-1], [examples[row].table for row in rows]), strict=True))
+    export_pronunciation(networks, examples[0].table, out)
+    marked = [row for row, example in enumerate(examples) if _is_as_marked(example)]
     for name in ("phones", "words"):
-        theirs, ours = (np.concatenate([getattr(own[row], name) for row in marked]) for own in (lessons, answers))
+        theirs, ours = (np.concatenate([getattr(own[row], name) for row in marked]) for own in (examples, answers))
         log.info("%s of unseen speakers: PCC %.3f", name, pearson(theirs, ours))
-    return [answers[row] for row in range(len(lessons))]
+    return [answers[row] for row in range(len(examples))]
 
 
-def _rhythm(lessons: Sequence[GraderExample], marks: NDArray, folds: Rows, out: Path) -> NDArray:
+def _rhythm(examples: Sequence[GraderExample], marks: NDArray, folds: Rows, out: Path) -> NDArray:
     """One network is shipped, since its embedding is part of the result. It learns from every fold."""
-    inputs = [rhythm_inputs(lesson.table.spoken) for lesson in lessons]
-    weights = np.array([NATIVE_RHYTHM_WEIGHT if lesson.native else 1.0 for lesson in lessons])
+    inputs = [rhythm_inputs(example.table.spoken) for example in examples]
+    weights = np.array([NATIVE_RHYTHM_WEIGHT if example.native else 1.0 for example in examples])
     # LibriSpeech has no punctuation, so its readers' rests would teach that hesitations are a native's habit.
-    spoken = np.array([e.condition != "mistaken" and not (e.native and hesitancy(e.table) > 0) for e in lessons])
+    spoken = np.array([e.condition != "mistaken" and not (e.native and hesitancy(e.table) > 0) for e in examples])
     answers = np.zeros_like(marks)
     for fold in range(FOLDS + 1):
         log.info("rhythm network %d of %d", fold + 1, FOLDS + 1)
@@ -114,9 +122,9 @@ def _rhythm(lessons: Sequence[GraderExample], marks: NDArray, folds: Rows, out: 
     return answers
 
 
-def _scales(lessons: Sequence[GraderExample], scores: NDArray) -> dict[str, Scale]:
-    owners, takes = recordings_of(lessons)
-    times = [sum(segment.duration for segment in lesson.table.spoken if segment.phone) for lesson in lessons]
+def _scales(examples: Sequence[GraderExample], scores: NDArray) -> dict[str, Scale]:
+    owners, takes = recordings_of(examples)
+    times = [sum(segment.duration for segment in example.table.spoken if segment.phone) for example in examples]
     rows = [row for row, take in enumerate(takes) if _is_as_marked(take)]
     lengths, speakers = np.bincount(owners, times)[rows], [takes[row].speaker for row in rows]
     scales = {}
@@ -128,15 +136,15 @@ def _scales(lessons: Sequence[GraderExample], scores: NDArray) -> dict[str, Scal
     return scales
 
 
-def _stress_threshold(lessons: Sequence[GraderExample], answers: Sequence[Answer]) -> float:
+def _stress_threshold(examples: Sequence[GraderExample], answers: Sequence[Answer]) -> float:
     probabilities = [
-        rightly_stressed(lesson.table, rows, answer.prominence)
-        for lesson, answer in zip(lessons, answers, strict=True)
-        if lesson.native and lesson.condition != "mistaken"
-        for rows in syllables_of(lesson.table).values()
+        rightly_stressed(example.table, rows, answer.prominence)
+        for example, answer in zip(examples, answers, strict=True)
+        if example.native and example.condition != "mistaken"
+        for rows in syllables_of(example.table).values()
     ]
     return round(float(np.quantile(probabilities, NATIVES_MISSTRESSED)), 4)
 
 
-def _is_as_marked(lesson: GraderExample) -> bool:
-    return not lesson.native and lesson.condition == "clean"
+def _is_as_marked(example: GraderExample) -> bool:
+    return not example.native and example.condition == "clean"
