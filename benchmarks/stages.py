@@ -79,7 +79,7 @@ def main(manifest: str, out: str) -> None:
     from legato.batch.settings import BatchSettings
     from legato.corpus.layouts import stream_corpus
 
-    for _ in Batch(stream_corpus(Path(manifest)), Path(out), BatchSettings()).run(InThisProcess()):
+    for _ in Batch(Path(manifest), stream_corpus(Path(manifest)), Path(out), BatchSettings()).run(InThisProcess()):
         pass
     signal.setitimer(signal.ITIMER_PROF, 0)
     print(json.dumps(dict(sorted(seconds.items(), key=lambda item: -item[1]))))

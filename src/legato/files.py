@@ -1,5 +1,6 @@
 """Users' text files in, and files out that are written whole or not at all."""
 
+import hashlib
 import io
 import os
 import re
@@ -14,11 +15,21 @@ DATA_VARIABLE = "LEGATO_DATA"
 DATA = Path(os.environ.get(DATA_VARIABLE) or Path(__file__).parent / "data").absolute()
 """The packaged models. The variable names another such folder, so that a rebuilt set is used before it is shipped."""
 
-ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-"""What editors, spreadsheets and Praat save English in. One line is too little to choose among more."""
+ENCODINGS = {
+    **dict.fromkeys(("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"), 1),
+    **dict.fromkeys(("cp1250", "cp1251", "cp1254", "cp932", "cp949", "big5"), 1),
+    "gb18030": 2,
+    "cp1252": 3,
+}
+"""What editors, spreadsheets and Praat save text in, each with its prior weight.
+
+One name is little evidence: without the weights, a Windows-1252 *Muñoz* may be read as the Polish code page's *Muńoz*.
+"""
 
 SAMPLE_BYTES = 1 << 18
 
+_BETWEEN_WORDS = re.compile(rb"[\s!-/:-?]")
+"""None of these is ever the second byte of a character in the code pages above."""
 
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|%]|^\.|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)).', re.IGNORECASE)
 """What would leave the folder, hide the file or name a device, on any system that the folder may be copied to."""
@@ -39,44 +50,38 @@ def open_text(path: Path) -> Iterator[TextIO]:
         raise InputError(f"{path}: {error.strerror}") from error
     with opened:
         file = opened if opened.seekable() else io.BytesIO(opened.read())
-        encoding = _encoding(_telling_part(file))
+        encoding = _encoding(file)
         if encoding is None:
             raise InputError(f"{path}: this is not plain text; save it as UTF-8 text")
         file.seek(0)
-        with io.TextIOWrapper(file, encoding, "replace") as text:
-            yield text
+        try:
+            with io.TextIOWrapper(file, encoding) as text:
+                yield text
+        except UnicodeError as error:
+            raise InputError(f"{path}: only a part of this is text in {encoding}; save it as UTF-8 text") from error
 
 
-def _encoding(sample: bytes) -> str | None:
-    if sample.isascii() and b"\0" not in sample:
-        return "ascii"  # Most prompts are, and importing chardet would be a tenth of a short recording's whole time.
+def _encoding(file: BinaryIO) -> str | None:
+    """chardet is shown only the words that are more than ASCII, since the English around a name would outvote it."""
     import chardet
 
-    return chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=ENCODINGS)["encoding"]
-
-
-def _telling_part(file: BinaryIO) -> bytes:
-    """The first part that is more than ASCII, since a long manifest may have its first accent on its last line."""
     blocks = iter(lambda: file.read(SAMPLE_BYTES) + file.readline(SAMPLE_BYTES), b"")
-    first = next(blocks, b"")
-    return next((block for block in blocks if not block.isascii()), first) if first.isascii() else first
+    sample = next((block for block in blocks if not block.isascii() or b"\0" in block), b"")
+    if b"\0" not in sample:  # UTF-16 cannot be split as bytes.
+        sample = b" ".join(word for word in _BETWEEN_WORDS.split(sample) if len(word) > 1 and not word.isascii())
+    guesses = chardet.detect_all(
+        sample, ignore_threshold=True, compat_names=False, include_encodings=ENCODINGS, empty_input_encoding="cp1252"
+    )
+    return max(guesses, key=lambda guess: guess["confidence"] * ENCODINGS.get(guess["encoding"] or "", 1))["encoding"]
 
 
 def write_whole(path: Path, text: str) -> None:
-    with whole_file(path) as file:
-        file.write(text)
+    write_whole_bytes(path, text.encode("utf-8", "replace"))
 
 
 def write_whole_bytes(path: Path, content: bytes) -> None:
     with replacing(path) as partial:
         partial.write_bytes(content)
-
-
-@contextmanager
-def whole_file(path: Path) -> Iterator[TextIO]:
-    """A UTF-8 file that takes the place of `path` only once it is complete."""
-    with replacing(path) as partial, partial.open("x", encoding="utf-8", errors="replace", newline="") as file:
-        yield file
 
 
 @contextmanager
@@ -102,6 +107,15 @@ def file_stem(name: str) -> str:
     '%2E.%2Fanna%2F01'
     """
     return _UNSAFE.sub(lambda match: f"%{ord(match[0]):02X}", name)
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def same_file_key(path: Path) -> tuple[int, int] | None:

@@ -96,7 +96,7 @@ def test_interleaved_kaldi_segments_count_from_their_own_starts_and_are_listed_i
     assert len({(corpus.out / f"{name}.json").read_bytes() for name in "abc"}) == 1
 
 
-def test_pages_are_added_to_kept_results_and_never_outlive_them(corpus):
+def test_pages_are_added_to_kept_results_and_are_renewed_with_them(corpus):
     corpus.of("index")
     corpus.run()
     assert corpus.redone("--html") == set()
@@ -106,7 +106,7 @@ def test_pages_are_added_to_kept_results_and_never_outlive_them(corpus):
     corpus.run("--html")
     assert page.stat().st_mtime_ns == drawn
     corpus.run("--text", corpus.prompt.upper())
-    assert not page.exists()
+    assert corpus.prompt.upper().split()[1] in page.read_text(encoding="utf-8")
 
 
 def test_a_missing_text_in_a_transcribed_folder_is_a_failure_and_not_unscripted_speech(corpus):

@@ -10,7 +10,7 @@ from textgrids import tier, write_textgrid
 from legato.batch.result_files import ResultFiles, ResultFolder
 from legato.batch.stored import StoredResult
 from legato.errors import InputError
-from legato.files import file_stem, whole_file
+from legato.files import file_stem, replacing
 from legato.reports.praat import to_textgrid
 
 
@@ -50,12 +50,12 @@ def test_a_users_own_files_are_not_replaced_but_a_single_assessments_are(tmp_pat
         (tmp_path / f"{name}.json").write_text(READING.to_json(), encoding="utf-8")
     write_textgrid(tmp_path / "a.TextGrid", tier("c v"))
     (tmp_path / "b.json").write_text('{"notes": 1}')
-    for name in "cd":
-        (tmp_path / f"{name}.TextGrid").write_bytes(to_textgrid(READING).encode())
-    for entry_id in "abc":
+    (tmp_path / "d.TextGrid").write_bytes(to_textgrid(READING).encode())
+    (tmp_path / ".legato").mkdir()
+    for entry_id in "ab":
         with pytest.raises(InputError, match="not an earlier result"):
-            StoredResult(ResultFiles.of(entry_id, tmp_path)).check_replaceable()
-    StoredResult(ResultFiles.of("d", tmp_path)).check_replaceable()
+            StoredResult(ResultFiles.of(entry_id, tmp_path)).replace(READING, "inputs", "audio")
+    StoredResult(ResultFiles.of("d", tmp_path)).replace(READING, "inputs", "audio")
 
 
 def test_a_stamp_of_format_1_marks_its_result_as_finished(tmp_path):
@@ -76,8 +76,8 @@ def test_two_batches_cannot_share_a_folder(tmp_path):
 
 def test_an_interrupted_write_leaves_the_old_file_and_nothing_else(tmp_path):
     def write_half():
-        with whole_file(tmp_path / "a.json") as file:
-            file.write("new")
+        with replacing(tmp_path / "a.json") as partial:
+            partial.write_text("new")
             raise KeyboardInterrupt
 
     (tmp_path / "a.json").write_text("old")

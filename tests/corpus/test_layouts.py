@@ -168,3 +168,28 @@ def test_kaldis_marks_for_noises_are_not_words(tmp_path):
 def test_a_title_that_says_audio_is_not_the_header(title, tmp_path):
     [entry] = read_corpus(manifest(tmp_path, f"{title}\nid,audio,text\n01,a.wav,Go\n"))
     assert (entry.id, entry.audio.name, entry.text) == ("01", "a.wav", "Go")
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        *((name, "gbk") for name in ("王伟", "李", "王伟 刘洋 陈静")),
+        *((name, "cp1250") for name in ("Łukasz", "Dvořák", "Michał")),
+        *(
+            (name, "cp1252")
+            for name in ("Núñez", "Hélène", "naïve café", "½ a cup", "1½", "1¼", "¼ and ¾", "£5", "O’Hara")
+        ),
+        *(("Иван", "cp1251"), ("Ayşe Yılmaz", "cp1254"), ("田中", "cp932"), ("김민수", "cp949"), ("陳大文", "big5")),
+        *(("Zoë 王", encoding) for encoding in ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32")),
+    ],
+)
+def test_one_name_among_much_english_is_read_in_its_own_encoding(name, encoding, tmp_path):
+    rows = "1,a.wav,Pick it up at ten.,anna\r\n" * 40
+    (tmp_path / "manifest.csv").write_bytes(f"id,audio,text,speaker\r\n{rows}2,b.wav,Go.,{name}\r\n".encode(encoding))
+    assert read_corpus(tmp_path)[-1].speaker == name
+
+
+def test_a_character_that_cannot_be_decoded_is_not_replaced(tmp_path):
+    (tmp_path / "a.txt").write_bytes("café\n".encode() * 100_000 + "£5\n".encode("cp1252"))
+    with pytest.raises(InputError, match=r"a\.txt: only a part of this is text in utf-8"):
+        read_text(tmp_path / "a.txt")

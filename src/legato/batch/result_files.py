@@ -3,7 +3,7 @@
 import os
 import re
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,11 +12,10 @@ from legato.corpus.entry import id_key
 from legato.corpus.scratch import DiskMap
 from legato.errors import InputError
 from legato.files import file_stem, same_file_key
-from legato.reports.pages import is_legato_page
+from legato.reports.output import RECORDS, Output
 
 CLASS_PAGE = "index.html"
-STAMPS = ".legato"
-LOCK = Path(STAMPS, "lock")
+LOCK = Path(RECORDS, "lock")
 
 _PARTIAL = re.compile(r"\.legato-[0-9a-f]+\.part(\.\w+)?")
 """What `replacing` leaves behind when its process is killed."""
@@ -32,7 +31,7 @@ class ResultFiles:
     @classmethod
     def of(cls, entry_id: str, folder: Path) -> "ResultFiles":
         stem = file_stem(entry_id)
-        names = f"{stem}.json", f"{stem}.TextGrid", page_name(entry_id), f"{STAMPS}/{stem}.stamp"
+        names = f"{stem}.json", f"{stem}.TextGrid", page_name(entry_id), f"{RECORDS}/{stem}.stamp"
         return cls(*(folder / name for name in names))
 
 
@@ -43,10 +42,6 @@ def page_name(entry_id: str) -> str:
     """
     name = f"{file_stem(entry_id)}.html"
     return f"%{ord(name[0]):02X}{name[1:]}" if name.casefold() == CLASS_PAGE else name
-
-
-def foreign(path: Path) -> InputError:
-    return InputError(f"{path}: this file is not an earlier result, so it is kept; choose another --out")
 
 
 class ResultFolder:
@@ -69,28 +64,17 @@ class ResultFolder:
         for path in (files.json, files.textgrid, files.page):
             self._refuse_input(path)
 
-    def claim_page(self, name: str) -> Path:
-        path = self.path / name
-        self._refuse_input(path)
-        if path.exists() and not is_legato_page(path):
-            raise foreign(path)
-        return path
-
-    def claim_table(self, name: str, first_columns: Sequence[str]) -> Path:
-        """Its first columns tell an earlier table from a user's file of that name, however a spreadsheet saved it."""
-        path = self.path / name
-        self._refuse_input(path)
-        if path.exists():
-            with path.open(encoding="utf-8-sig", errors="replace") as file:
-                header = re.findall(r"\w+", file.readline())
-            if path.stat().st_size and header[: len(first_columns)] != list(first_columns):
-                raise foreign(path)
-        return path
+    def output(self, name: str, looks_ours: Callable[[Path], bool]) -> Output:
+        """A table or a page. Raises `InputError` if a file of the user's has its name."""
+        self._refuse_input(self.path / name)
+        output = Output(self.path, name, looks_ours)
+        output.check()
+        return output
 
     @contextmanager
     def held(self) -> Iterator[None]:
         """Makes the folder, and keeps other batches out of it. The system frees the lock of one that is killed."""
-        (self.path / STAMPS).mkdir(parents=True, exist_ok=True)
+        (self.path / RECORDS).mkdir(parents=True, exist_ok=True)
         (self.path / LOCK).touch()
         with closing(sqlite3.connect(self.path / LOCK, timeout=0)) as lock:
             try:
@@ -103,7 +87,7 @@ class ResultFolder:
                 self._sweep()
 
     def _sweep(self) -> None:
-        for folder in (self.path, self.path / STAMPS):
+        for folder in (self.path, self.path / RECORDS):
             with os.scandir(folder) as files:
                 for file in files:
                     if _PARTIAL.fullmatch(file.name):

@@ -4,6 +4,8 @@ import os
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from urllib.parse import quote
 from zlib import crc32
@@ -11,6 +13,7 @@ from zlib import crc32
 from legato.batch import speakers, summary, words
 from legato.batch.chunks import chunk_jobs
 from legato.batch.pool import Pool, spread
+from legato.batch.provenance import claim_for_corpus
 from legato.batch.result_files import CLASS_PAGE, ResultFolder, page_name
 from legato.batch.settings import BatchSettings
 from legato.batch.worker import Job, JobOutcome, Work
@@ -18,13 +21,13 @@ from legato.batch.worklist import Worklist
 from legato.corpus.entry import Entry
 from legato.corpus.textgrids import alignment_of
 from legato.errors import InputError
-from legato.files import describe, file_stem, whole_file, write_whole
+from legato.files import describe, file_stem
 from legato.reports.classroom import summarise_class
+from legato.reports.output import Output, is_table
+from legato.reports.pages import is_legato_page
 from legato.reports.table import Row, csv_line
 
 SUMMARY, SPEAKERS, WORDS = "summary.csv", "speakers.csv", "words.csv"
-TELLING_COLUMNS = 4
-"""How much of its header tells an earlier table of ours from a user's file of that name."""
 LONGEST_NAME = 60
 """How many characters of a speaker's name stand in the name of their page."""
 
@@ -35,11 +38,12 @@ class Batch:
     """Reads the whole corpus first, so that one which cannot be used is refused before anything is written.
 
     An entry without a text is unscripted speech where no entry has one, or where `settings` names a recogniser.
-    `inputs` are the files that the entries came from, which no result may replace.
+    No result may replace `corpus`, or any of the other `inputs`.
     """
 
     def __init__(
         self,
+        corpus: Path,
         entries: Iterable[Entry],
         out: Path,
         settings: BatchSettings,
@@ -51,8 +55,8 @@ class Batch:
         if alignments is not None and not alignments.is_dir():
             raise InputError(f"{alignments}: this is not a folder of TextGrids")
         self._settings, self._alignments = settings, alignments and alignments.absolute()
-        self._folder, self._worklist = ResultFolder(out), Worklist()
-        for path in inputs:
+        self._corpus, self._folder, self._worklist = corpus, ResultFolder(out), Worklist()
+        for path in (corpus, *inputs):
             self._folder.protect(path)
         scripted = textless = 0
         for entry in entries:
@@ -65,14 +69,16 @@ class Batch:
         if self.unscripted and alignments is not None:
             raise InputError(f"{alignments}: alignments need the texts that were read, and some recordings have none")
         tables = {SUMMARY: summary.COLUMNS, SPEAKERS: speakers.COLUMNS, WORDS: words.COLUMNS}
-        for name, columns in tables.items():
-            self._folder.claim_table(name, columns[:TELLING_COLUMNS])
-        self._class_page = self._folder.claim_page(CLASS_PAGE) if html else None
+        self._tables = {name: self._folder.output(name, partial(is_table, columns)) for name, columns in tables.items()}
+        self.html = html or is_legato_page(out / CLASS_PAGE)
+        """A folder that has pages keeps them up to date, or its class's page would lead to pages that are gone."""
+        self._class_page = self._folder.output(CLASS_PAGE, is_legato_page) if self.html else None
 
     def run(self, pool: Pool) -> Generator[JobOutcome, None, None]:
         """Yields each entry's outcome as it is finished. Then closes `pool`, and writes the tables."""
         with closing(self._worklist), self._folder.held():
             with closing(pool):
+                claim_for_corpus(self._folder.path, self._corpus, (entry for _, entry in self._worklist.entries()))
                 for outcome in self._outcomes(pool):
                     self._worklist.finish(outcome)
                     yield outcome
@@ -116,25 +122,23 @@ class Batch:
         return self._alignments and alignment_of(entry, self._alignments)
 
     def _write_tables(self) -> None:
-        out, grades = self._folder.path, self._worklist.grade_columns
-        _write_table(out / SUMMARY, (*summary.COLUMNS, *grades), self._worklist.rows())
-        with whole_file(out / WORDS) as file:
-            file.write(csv_line(words.COLUMNS))
-            file.writelines(self._worklist.word_lines())
-        rows = speakers.speaker_rows(speakers.read_back(self._worklist, out), self._settings.pauses)
-        _write_table(out / SPEAKERS, (*speakers.COLUMNS, *speakers.speaker_grade_columns(grades)), rows)
+        grades = self._worklist.grade_columns
+        self._tables[SUMMARY].write(_lines((*summary.COLUMNS, *grades), self._worklist.rows()))
+        self._tables[WORDS].write(chain([csv_line(words.COLUMNS)], self._worklist.word_lines()))
+        rows = speakers.speaker_rows(speakers.read_back(self._worklist, self._folder.path), self._settings.pauses)
+        self._tables[SPEAKERS].write(_lines((*speakers.COLUMNS, *speakers.speaker_grade_columns(grades)), rows))
 
-    def _write_class_page(self, path: Path) -> None:
+    def _write_class_page(self, page: Output) -> None:
         from legato.reports.pages.classroom import class_page, student_page
 
         pauses = self._settings.pauses
         by_speaker = summarise_class(speakers.read_back(self._worklist, self._folder.path), pauses)
         for student in by_speaker.students:
             if len(student.outcomes) > 1:
-                own = self._folder.claim_page(_student_page_name(student.name))
-                own.parent.mkdir(exist_ok=True)
-                write_whole(own, student_page(student, lambda entry_id: f"../{_link(entry_id)}", pauses))
-        write_whole(path, class_page(by_speaker, _link, student_link=lambda name: _address(_student_page_name(name))))
+                own = self._folder.output(_student_page_name(student.name), is_legato_page)
+                own.path.parent.mkdir(exist_ok=True)
+                own.write([student_page(student, lambda entry_id: f"../{_link(entry_id)}", pauses)])
+        page.write([class_page(by_speaker, _link, student_link=lambda name: _address(_student_page_name(name)))])
 
 
 def _link(entry_id: str) -> str:
@@ -150,7 +154,6 @@ def _student_page_name(name: str) -> str:
     return f"speakers/{file_stem(name)[:LONGEST_NAME]}-{crc32(os.fsencode(name)):08x}.html"
 
 
-def _write_table(path: Path, columns: Sequence[str], rows: Iterable[Row]) -> None:
-    with whole_file(path) as file:
-        file.write(csv_line(columns))
-        file.writelines(csv_line(map(row.get, columns)) for row in rows)
+def _lines(columns: Sequence[str], rows: Iterable[Row]) -> Iterator[str]:
+    yield csv_line(columns)
+    yield from (csv_line(map(row.get, columns)) for row in rows)

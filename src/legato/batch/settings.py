@@ -1,11 +1,13 @@
 """What all the recordings of a batch are assessed with."""
 
-import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib.metadata import distributions
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from legato.files import DATA
+from legato.files import DATA, digest, file_digest
 from legato.rhythm.intervals import Pauses
 from legato.version import __version__
 
@@ -13,6 +15,9 @@ if TYPE_CHECKING:
     from legato.runtime import Device
 
 MODEL_SUFFIXES = (".json", ".onnx")
+LIBRARIES = ("av", "numba", "numpy", "onnxruntime", "onnxruntime-gpu")
+"""Another release of one of these may decode, resample or round differently, and so change a result."""
+RECOGNISER_LIBRARIES = ("ctranslate2", "faster-whisper")
 
 
 @dataclass(frozen=True)
@@ -26,25 +31,22 @@ class BatchSettings:
     device: "Device" = "cpu"
 
     def fingerprint(self) -> str:
-        """Changes with the release, an option or a model's content, and not with where a model is kept."""
+        """Changes with our release or a library's, an option or a model's content, but not with a model's place."""
         packaged = sorted(path for path in DATA.rglob("*") if path.is_file())
         folders = [*self.models, *filter(None, [self.l1_model])]
         own = [path for folder in folders for path in sorted(folder.glob("*")) if path.suffix in MODEL_SUFFIXES]
         contents = [(path.parent.name, path.name, file_digest(path)) for path in (*packaged, *own)]
-        return digest(ascii((__version__, self.pauses, self.device, contents)).encode())
+        return digest(ascii((__version__, _releases(LIBRARIES), self.pauses, self.device, contents)).encode())
 
     def recogniser_fingerprint(self) -> str:
         """Sizes and times tell that a folder's model has changed, without reading gigabytes."""
-        if not isinstance(self.recogniser, Path):
-            return str(self.recogniser)
-        files = sorted(path for path in self.recogniser.glob("*") if path.is_file())
-        return digest(ascii([(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]).encode())
+        model: object = self.recogniser
+        if isinstance(self.recogniser, Path):
+            files = sorted(path for path in self.recogniser.glob("*") if path.is_file())
+            model = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
+        return digest(ascii((_releases(RECOGNISER_LIBRARIES), model)).encode())
 
 
-def digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
-
-
-def file_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def _releases(libraries: Sequence[str]) -> list[tuple[str, str]]:
+    """Of those that are installed, without importing them."""
+    return [(name, found.version) for name in libraries for found in islice(distributions(name=name), 1)]

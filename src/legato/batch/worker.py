@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 
 from legato.assessment import Assessment
 from legato.batch.result_files import LOCK, ResultFiles
-from legato.batch.settings import BatchSettings, digest, file_digest
+from legato.batch.settings import BatchSettings
 from legato.batch.stored import StoredResult
 from legato.batch.summary import failure_row, result_row
 from legato.batch.words import word_lines
 from legato.corpus.entry import Entry
 from legato.errors import InputError
-from legato.files import describe
+from legato.files import describe, digest, file_digest
 from legato.reports.table import Row
 
 if TYPE_CHECKING:
@@ -73,9 +73,8 @@ class Work:
             stored, inputs = StoredResult(ResultFiles.of(entry.id, self.out)), self._inputs(task, sound)
             earlier = assessment = stored.finished(inputs)
             if assessment is None:
-                stored.check_replaceable()
                 assessment = self._assess(task, sound.recording(task))
-                stored.replace(assessment, inputs)
+                stored.replace(assessment, inputs, sound.digest(task.audio))
             title = " · ".join(dict.fromkeys(filter(None, (entry.speaker, entry.id))))
             if self.pages and not stored.has_page(title):
                 from legato.reports.pages.recording import recording_page
@@ -139,7 +138,7 @@ def _assessor(settings: BatchSettings, fingerprint: str, _recogniser_fingerprint
     from legato.assessor import Assessor
 
     if settings.fingerprint() != fingerprint:
-        raise InputError("a worker has another release of Legato, or other models, than the command that was started")
+        raise InputError("a worker has other models, or another release of Legato or of a library, than the command")
     return Assessor(
         settings.models,
         settings.l1_model,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from legato.cli.destination import check_destination, save
 from legato.cli.messages import emit, say
 from legato.cli.options import (
     DeviceName,
@@ -18,11 +19,9 @@ from legato.cli.options import (
     RecogniserOption,
     TextFileOption,
     TextOption,
-    check_destination,
     given_prompt,
 )
 from legato.errors import InputError
-from legato.files import write_whole
 
 if TYPE_CHECKING:
     from legato.assessment import Assessment
@@ -150,11 +149,17 @@ def _deliver(assessment: "Assessment", format_: ResultFormat, out: Path | None) 
 def _write(report: str, out: Path | None) -> None:
     if out is None:
         emit(report)
-    elif out.exists() and not out.is_file():
-        # A pipe or a device must be written to, and never replaced.
-        out.write_text(report, encoding="utf-8", errors="replace")
     else:
-        write_whole(out.resolve() if out.is_symlink() else out, report)
+        save(out, report.encode("utf-8", "replace"), _looks_ours)
+
+
+def _looks_ours(path: Path) -> bool:
+    """A TextGrid is there to be corrected, so its look says nothing."""
+    from legato.reports.output import is_result, is_table
+    from legato.reports.pages import is_legato_page
+    from legato.reports.table import WORD_COLUMNS
+
+    return is_legato_page(path) or is_table(WORD_COLUMNS, path) or is_result(path)
 
 
 def _render(assessment: "Assessment", format_: ResultFormat) -> str:

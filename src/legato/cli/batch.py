@@ -79,6 +79,7 @@ def batch(
     from legato.batch.settings import BatchSettings
     from legato.corpus.layouts import stream_corpus
     from legato.reports.classroom import FAILED
+    from legato.reports.output import BACKUPS
 
     settings = BatchSettings(
         tuple(folder.absolute() for folder in models or ()),
@@ -87,12 +88,14 @@ def batch(
         _name_or_folder(recogniser),
         device.value,
     )
-    inputs = [corpus] if text_file is None else [corpus, text_file]
     entries = stream_corpus(corpus, prompt)
-    work = Batch(entries, out, settings, alignments=alignment, inputs=inputs, html=html)
+    work = Batch(
+        corpus, entries, out, settings, alignments=alignment, inputs=[text_file] if text_file else [], html=html
+    )
     if work.unscripted:
         say(f"{work.unscripted} of the {work.size} recordings have no text, so their words will be recognised.")
 
+    backups = set((out / BACKUPS).rglob("*"))
     statuses: Counter[str] = Counter()
     kept = 0
     with closing(work.run(_pool(jobs, cluster))) as outcomes:
@@ -101,9 +104,11 @@ def batch(
             kept += outcome.kept
             if outcome.row["status"] == FAILED:
                 complain(f"{outcome.row['id']}: {outcome.row['error']}")
+    if set((out / BACKUPS).rglob("*")) - backups:
+        say(f"Earlier files that Legato had no record of were moved to {out / BACKUPS}")
     counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
     earlier = f" ({kept} kept from an earlier run)" if kept else ""
-    say(f"{counts}{earlier}. See {out / (CLASS_PAGE if html else SUMMARY)}")
+    say(f"{counts}{earlier}. See {out / (CLASS_PAGE if work.html else SUMMARY)}")
     if statuses[FAILED]:
         raise typer.Exit(UNREADABLE_INPUT)
 

@@ -3,14 +3,13 @@
 Paths have `readable=False`: Typer would call an unreadable file a wrong call, where it is an unreadable input.
 """
 
-from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from legato.files import read_text, same_file_key
+from legato.files import read_text
 
 
 class PauseRule(StrEnum):
@@ -46,13 +45,6 @@ PausesOption = Annotated[
     PauseRule,
     typer.Option("--pauses", case_sensitive=False, help="Leave pauses out of rhythm, or join them to the consonants."),
 ]
-
-
-def check_destination(option: str, out: Path, inputs: Iterable[Path | None]) -> None:
-    if out.is_dir():
-        raise typer.BadParameter(f"{option} names a folder, and needs a file")
-    if out.is_file() and same_file_key(out) in [same_file_key(path) for path in inputs if path]:
-        raise typer.BadParameter(f"{option} names one of the inputs, which would be lost")
 
 
 def given_prompt(text: str | None, text_file: Path | None) -> str | None:

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from legato.cli.destination import check_destination, save
 from legato.cli.messages import UNREADABLE_INPUT, complain, emit
-from legato.cli.options import PauseRule, PausesOption, check_destination
+from legato.cli.options import PauseRule, PausesOption
 from legato.errors import InputError
 
 if TYPE_CHECKING:
@@ -77,14 +78,13 @@ def _place(path: Path, segments: list["Segment"], pauses: PauseRule) -> list[tup
 
 
 def _plot(placed: list[tuple[Path, "Placement"]], pauses: PauseRule, out: Path) -> None:
-    from legato.files import write_whole_bytes
     from legato.reports.pictures.canvas import render
     from legato.reports.pictures.planes import draw_planes
 
     names_differ = len({path.stem for path, _ in placed}) == len(placed)
     named = [(path.stem if names_differ else str(path.with_suffix("")), placement) for path, placement in placed]
     picture = render(draw_planes(named, pauses.value), out.suffix.lower().lstrip("."))
-    write_whole_bytes(out.resolve() if out.is_symlink() else out, picture)
+    save(out, picture)
 
 
 def _read(path: Path, tier_name: str | None) -> list["Segment"]:

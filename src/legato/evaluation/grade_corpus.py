@@ -15,6 +15,7 @@ from legato.corpus.audio import recording_of
 from legato.corpus.entry import Entry
 from legato.corpus.textgrids import textgrids_of, tiers_of
 from legato.errors import InputError
+from legato.files import write_whole_bytes
 from legato.rhythm.labelled import labelled_segments
 from legato.scoring.heard import Heard, heard_in
 from legato.textgrid import find_tier
@@ -49,8 +50,7 @@ class FeatureCache:
         if not path.exists():
             content = msgspec.msgpack.encode(make(), enc_hook=_packed)
             folder.mkdir(parents=True, exist_ok=True)
-            path.with_suffix(".partial").write_bytes(content)
-            path.with_suffix(".partial").replace(path)
+            write_whole_bytes(path, content)
         return msgspec.msgpack.decode(path.read_bytes(), type=Heard, dec_hook=_unpacked)
 
     def _listen(self, entry: Entry) -> Heard:
