@@ -30,7 +30,7 @@ def install(extras: str) -> None:
     if not any(ENVIRONMENT.glob("installed-*")):
         venv.create(ENVIRONMENT, with_pip=True)
     packages = ["--editable", f".[{extras}]" if extras else ".", *([TESTED_TORCH] if "train" in extras else [])]
-    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--prefer-binary", "--disable-pip-version-check"]
     if subprocess.call([*pip, *packages], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The installation failed: see pip's message above.")
     done.touch()

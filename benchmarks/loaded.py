@@ -10,6 +10,9 @@ from collections.abc import Callable
 from pathlib import Path
 from timeit import repeat
 
+import legato  # noqa: F401  It switches ONNX Runtime's telemetry off, which must be done before that is imported.
+
+# isort: split
 import numpy as np
 import onnxruntime
 from onnx import TensorProto, helper, numpy_helper

@@ -243,3 +243,14 @@ def test_a_corrupt_file_gives_finite_samples_or_an_input_error(whole, position, 
 
 def test_an_excerpt_holds_the_samples_between_its_times():
     assert np.array_equal(Recording(VOICE).excerpt(0.5, 1.25).samples, VOICE[8_000:20_000])
+
+
+@pytest.mark.parametrize("title", ["Leçon 1".encode("cp1252"), "第一课".encode("gbk")])
+def test_tags_in_an_old_encoding_do_not_stop_the_sound(title):
+    def chunk(name, content):
+        return name + len(content).to_bytes(4, "little") + content + b"\0" * (len(content) % 2)
+
+    plain = encode(np.full(SAMPLE_RATE, 0.25, np.float32))
+    tags = chunk(b"LIST", b"INFO" + chunk(b"INAM", title + b"\0"))
+    tagged = chunk(b"RIFF", b"WAVE" + tags + plain[12:])
+    assert read_audio(tagged).samples.tolist() == [0.25] * SAMPLE_RATE

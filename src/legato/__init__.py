@@ -1,5 +1,6 @@
 """Legato: weak forms, linking and rhythm in a learner's English."""
 
+import os
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -14,6 +15,12 @@ if TYPE_CHECKING:
     from legato.scoring.speaker import grade_speaker
 
 __all__ = ["Assessment", "Assessor", "InputError", "__version__", "assess", "grade_speaker"]
+
+# Each library reads its switch once, as it is imported. This file runs before any module of Legato can import one, in
+# every process, a Dask worker included.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_XET_TELEMETRY_ENABLED", "0")
 
 # Imported when first used, so that commands which need no model start quickly.
 _HOMES = {"Assessment": "legato.assessment", "Assessor": "legato.assessor", "grade_speaker": "legato.scoring.speaker"}

@@ -2,11 +2,12 @@
 
 import io
 import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import chain
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import av
 import numpy as np
@@ -37,6 +38,11 @@ NOISY_CHANNEL_DB = 6
 """A channel is left out where its signal-to-noise ratio is this much worse than the clearest one's."""
 CLEAN_CHANNEL_DB = 30
 """Signal-to-noise ratios above this count as equal, so that two speakers on a channel each are both kept."""
+
+# No one release of PyAV has wheels for every Python and Mac that Legato runs on, and these two options differ.
+_PYAV = tuple(map(int, re.findall(r"\d+", av.__version__)))
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if _PYAV < (19,) else {}
+_ONE_THREAD: dict[str, Any] = {"threads": 1} if _PYAV >= (18, 1, 1) else {}
 
 Samples = NDArray[np.float32]
 Source = str | os.PathLike[str] | bytes | BinaryIO
@@ -113,11 +119,15 @@ def _opened(source: Source) -> Iterator[_NamelessFile]:
         yield _NamelessFile(file if file.seekable() else io.BytesIO(file.read()))
 
 
-def _open_container(file: _NamelessFile) -> InputContainer:
-    file.seek(0)
+def open_container(file: "BinaryIO | _NamelessFile") -> InputContainer:
     # With no protocol allowed, nothing that a container refers to can be opened either.
     options = {"format_whitelist": CONTAINERS, "protocol_whitelist": "none"}
-    container = av.open(file, "r", container_options=options, metadata_errors="replace")
+    return av.open(file, "r", container_options=options, **_ANY_TAGS)
+
+
+def _open_with_audio(file: _NamelessFile) -> InputContainer:
+    file.seek(0)
+    container = open_container(file)
     if not container.streams.audio:
         container.close()
         raise InputError("the file has no audio track")
@@ -127,7 +137,7 @@ def _open_container(file: _NamelessFile) -> InputContainer:
 def _read(file: _NamelessFile) -> Recording:
     if file.size <= 0:
         raise InputError("the file is empty")
-    with _open_container(file) as container:
+    with _open_with_audio(file) as container:
         decoder = _Decoder(container)
         blocks = _whole_if_short(decoder.blocks())
         if blocks is None:
@@ -135,9 +145,9 @@ def _read(file: _NamelessFile) -> Recording:
     if blocks is None:
         weights = np.ones(1, np.float32)
         if decoder.channels > 1:
-            with _open_container(file) as container:
+            with _open_with_audio(file) as container:
                 weights = _channel_weights(_Decoder(container).blocks())
-        with _open_container(file) as container:
+        with _open_with_audio(file) as container:
             decoder = _Decoder(container)
             samples = _mix(decoder.blocks(), weights)
     elif blocks:
@@ -224,7 +234,7 @@ class _Decoder:
         while first is not None:
             if self._layout is None:
                 self._layout, self.channels = first.layout, len(first.layout.channels)
-            queue, resampler = av.AudioFifo(), av.AudioResampler("flt", self._layout, SAMPLE_RATE, threads=1)
+            queue, resampler = av.AudioFifo(), av.AudioResampler("flt", self._layout, SAMPLE_RATE, **_ONE_THREAD)
             rate, run, first = first.sample_rate, chain([first], frames), None
             for frame in run:
                 frame.pts = None

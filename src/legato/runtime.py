@@ -47,6 +47,10 @@ NO_GPU = "ONNX Runtime has no CUDA GPU here: it needs onnxruntime-gpu in place o
 
 T = TypeVar("T")
 
+# The switch in `legato/__init__.py` comes too late for a program that imported ONNX Runtime first. This one then stops
+# the events that describe models and their runs.
+onnxruntime.disable_telemetry_events()
+
 
 class OnnxModel:
     optimisation = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_ALL

@@ -108,3 +108,20 @@ def test_a_learner_reaches_their_own_recordings_and_nobody_elses(make_client, st
     assert len(store.attempts_by(ana.id)) == 1
     for token in (anas, bearing(TEACHER)):
         assert client.get(f"/app/attempts/{attempt}/audio", headers=token).content == store.mp3(attempt)
+
+
+@pytest.mark.parametrize(
+    ("headers", "is_secure"),
+    [
+        ({"X-Forwarded-Proto": "https"}, True),
+        ({"X-Forwarded-Proto": "HTTPS, http"}, True),
+        ({"Forwarded": 'for=192.0.2.7;proto="https"'}, True),
+        ({"Origin": "https://legato.example"}, True),
+        ({"Origin": "http://legato.example", "X-Forwarded-Proto": "http"}, False),
+        ({}, False),
+    ],
+)
+def test_the_cookie_is_secure_behind_a_proxy_on_another_machine(make_client, headers, is_secure):
+    client = make_client(TEACHER, names=["legato.example"])
+    response = client.post("/session", json={"token": TEACHER}, headers={"Host": "legato.example"} | headers)
+    assert ("Secure" in response.headers["Set-Cookie"].split("; ")) == is_secure

@@ -102,7 +102,7 @@ def test_the_page_is_never_sent_the_held_back_sentences(client):
 def test_the_voices_download_shows_progress_and_can_be_tried_again(make_client, monkeypatch):
     answers, seen = [ConnectionError(), "settings", "weights"], []
 
-    def fetch(_repository, _file, tqdm_class):
+    def fetch(_repository, _file, revision, tqdm_class):
         if isinstance(answer := answers.pop(0), Exception):
             raise answer
         if tqdm_class:
@@ -116,7 +116,7 @@ def test_the_voices_download_shows_progress_and_can_be_tried_again(make_client, 
             state = client.get("/app/voice").json()
         return state
 
-    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_: None)
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_, **__: None)
     monkeypatch.setattr("huggingface_hub.hf_hub_download", fetch)
     with make_client() as client:
         assert client.get("/app/voice").json()["stage"] == "absent"

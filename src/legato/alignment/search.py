@@ -4,15 +4,14 @@ An arc is one sound of three states, each of which may repeat. The middle one ma
 20 ms at least, except in a pause or in unscripted speech.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from legato.acoustics.sounds import ANY_SPEECH, SILENCE, STATES_PER_PHONE
 from legato.acoustics.spectra import Matrix
+from legato.alignment.compilation import compiled
 
 Indices = NDArray[np.int32]
 CostArray = NDArray[np.float64]
@@ -38,15 +37,7 @@ class Graph(NamedTuple):
     """For each node; infinite where a path may not end."""
 
 
-def _compiled(function: Callable) -> Callable:
-    """Numba refuses to cache where no folder can be written, as in a locked-down container. Each run then compiles."""
-    try:
-        return numba.njit(cache=True, nogil=True)(function)
-    except RuntimeError:
-        return numba.njit(nogil=True)(function)
-
-
-@_compiled
+@compiled
 def best_path(scores: Matrix, graph: Graph, beam: float) -> tuple[Indices, float]:
     """Rows of (arc, end frame) for the best path from node 0, and its score; no rows where there is no path.
 
@@ -117,7 +108,7 @@ def best_path(scores: Matrix, graph: Graph, beam: float) -> tuple[Indices, float
     return _trace(history, end), total
 
 
-@_compiled
+@compiled
 def _forget(history: Indices, state_past: Indices, node_past: Indices) -> tuple[Indices, int]:
     """Drop the history that no live path leads back to, and renumber the rest in place."""
     # One more than the history, so that -1, the start of a path, is renumbered to itself.
@@ -143,7 +134,7 @@ def _forget(history: Indices, state_past: Indices, node_past: Indices) -> tuple[
     return kept, used
 
 
-@_compiled
+@compiled
 def _trace(history: Indices, end: int) -> Indices:
     steps, row = 0, end
     while row >= 0:
@@ -154,7 +145,7 @@ def _trace(history: Indices, end: int) -> Indices:
     return path
 
 
-@_compiled
+@compiled
 def all_paths(scores: Matrix, sounds: Indices) -> float:
     """The summed probability of every way to say the sounds in these frames, by the forward algorithm."""
     alpha = np.zeros(STATES_PER_PHONE * len(sounds))

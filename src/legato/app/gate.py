@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 from sqlalchemy.exc import SQLAlchemyError
 from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import Request
@@ -33,6 +33,8 @@ class Gate:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
+        if _came_over_https(Headers(scope=scope)):
+            scope["scheme"] = "https"
         request, is_private = Request(scope), scope["path"].startswith(PRIVATE)
 
         async def send_with_headers(message: Message) -> None:
@@ -66,6 +68,14 @@ class Gate:
         if caller := await run_in_threadpool(self.access.caller_with, token, self.store):
             return caller
         raise HTTPException(401, "This server needs a valid token.", {"WWW-Authenticate": "Bearer"})
+
+
+def _came_over_https(headers: Headers) -> bool:
+    """By the word of a proxy or of the browser. Uvicorn believes only a proxy on loopback, but anyone may be believed
+    here: a false claim only keeps the claimant's own cookie from plain HTTP."""
+    forwarded = headers.get("forwarded", "").lower().replace('"', "")
+    schemes = (headers.get(name, "").lower() for name in ("x-forwarded-proto", "origin"))
+    return "proto=https" in forwarded or any(scheme.startswith("https") for scheme in schemes)
 
 
 def _host_name(host: str) -> str:

@@ -12,7 +12,7 @@ from fastapi import HTTPException, Path
 from pydantic import AfterValidator, StringConstraints
 
 from legato.app.limits import NAME_CHARACTERS, RECORDING_MINUTES, TEXT_CHARACTERS
-from legato.audio import CONTAINERS, Recording, read_audio
+from legato.audio import Recording, open_container, read_audio
 from legato.phonetics.phones import Seconds
 from legato.reports.printable import printable
 
@@ -48,10 +48,9 @@ def read_upload(file: BinaryIO) -> Recording:
 
 def _packet_times(content: bytes) -> Iterator[Seconds]:
     """What is wrong with a file that cannot be read is for `read_audio` to say."""
-    options = {"format_whitelist": CONTAINERS, "protocol_whitelist": "none"}
     with (
         suppress(av.FFmpegError, OSError, ValueError, IndexError),
-        av.open(io.BytesIO(content), "r", container_options=options, metadata_errors="replace") as container,
+        open_container(io.BytesIO(content)) as container,
     ):
         stream = container.streams.audio[0]
         tick = float(stream.time_base or 0)

@@ -1,5 +1,6 @@
 """Speech to plain text, a piece at a time."""
 
+from importlib import invalidate_caches
 from importlib.util import find_spec
 from pathlib import Path
 from threading import Lock
@@ -19,10 +20,11 @@ if TYPE_CHECKING:
     from legato.recognition.whisper import Whisper
 
 DEFAULT_MODEL = "small"
-_MODULES = ("faster_whisper", "filelock", "platformdirs", "safetensors")
+_MODULES = ("faster_whisper", "filelock", "huggingface_hub", "platformdirs", "safetensors")
 
 
 def is_installed() -> bool:
+    invalidate_caches()  # The extra may have been installed since this process started.
     return all(map(find_spec, _MODULES))
 
 

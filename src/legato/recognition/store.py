@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from legato.errors import InputError
+from legato.hub import cached_file, fetch_file
 from legato.recognition.layout import CONFIG, CONVERTED_WEIGHTS, TOKENIZER, WEIGHTS, shards
 from legato.runtime import fingerprint
 
 CACHE_VARIABLE = "LEGATO_CACHE"
 CONVERSION = "whisper-int8-1"
-"""The cache's subfolder. A change to the conversion takes a new number, so that old copies are not used."""
+"""The cache's subfolder. A change to the conversion or to a pinned revision takes a new number."""
 
 _HUB_NAME = re.compile(r"(?:(?:openai/)?whisper-)?((?:tiny|base|small|medium)(?:\.en)?|large(?:-v\d)?(?:-turbo)?)")
 
@@ -96,18 +97,13 @@ def _convert_into(partial: Path, source: Path) -> None:
 
 
 def _downloaded(repository: str) -> Path:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    files = (CONFIG, TOKENIZER, WEIGHTS)
-    # Asking the hub's own cache first keeps a model that is already here from touching the network.
-    cached = [try_to_load_from_cache(repository, file) for file in files]
-    if all(isinstance(path, str) for path in cached):
-        return Path(str(cached[0])).parent
+    is_here = all(cached_file(repository, file) for file in (CONFIG, TOKENIZER, WEIGHTS))
     try:
-        folder = Path(hf_hub_download(repository, CONFIG)).parent
-        print(f"Downloading {repository} from huggingface.co. This is done once.", file=sys.stderr)
-        for file in files[1:]:
-            hf_hub_download(repository, file)
+        folder = fetch_file(repository, CONFIG).parent
+        if not is_here:
+            print(f"Downloading {repository} from huggingface.co. This is done once.", file=sys.stderr)
+        for file in (TOKENIZER, WEIGHTS):
+            fetch_file(repository, file)
     except Exception as error:  # The hub passes on the errors of whichever HTTP client its release uses.
         raise InputError(
             f"{repository}: the recogniser could not be downloaded from huggingface.co ({type(error).__name__});"

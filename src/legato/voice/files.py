@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from legato.errors import InputError
+from legato.hub import cached_file, fetch_file
 
 REPOSITORY = "rhasspy/piper-voices"
 VOICES = ("en_US-john-medium", "en_US-ljspeech-medium")
@@ -28,27 +29,17 @@ def voice_files(name: str, folder: Path | None = None, *, progress: Any = None) 
 
 
 def is_downloaded(name: str) -> bool:
-    return all(_cached(name, suffix) for suffix in (SETTINGS, WEIGHTS))
+    return all(cached_file(REPOSITORY, _in_repository(name, suffix)) for suffix in (SETTINGS, WEIGHTS))
 
 
 def _fetched(name: str, suffix: str, progress: Any = None) -> Path:
-    from huggingface_hub import hf_hub_download
-
-    # Asking the cache first keeps a voice that is already here from touching the network.
-    if cached := _cached(name, suffix):
-        return cached
     try:
-        return Path(hf_hub_download(REPOSITORY, _in_repository(name, suffix), tqdm_class=progress))
+        return fetch_file(REPOSITORY, _in_repository(name, suffix), progress)
+    except ImportError:
+        raise  # The caller says which extra to install.
     except Exception as error:  # The hub passes on the errors of whichever HTTP client its release uses.
         cause = getattr(error, "strerror", None) or "check the connection"
         raise InputError(f"the voice {name} could not be fetched from huggingface.co: {cause}") from error
-
-
-def _cached(name: str, suffix: str) -> Path | None:
-    from huggingface_hub import try_to_load_from_cache
-
-    cached = try_to_load_from_cache(REPOSITORY, _in_repository(name, suffix))
-    return Path(cached) if isinstance(cached, str) else None
 
 
 def _in_repository(name: str, suffix: str) -> str:

@@ -1,7 +1,6 @@
 """Signing in, and all that the page needs to know when it opens."""
 
 from dataclasses import dataclass
-from functools import cache
 from typing import Annotated
 
 from fastapi import APIRouter, Body, HTTPException, Request, Response
@@ -69,7 +68,6 @@ def session(caller: Calling, using: Using) -> Session:
     )
 
 
-@cache
 def _why_no_free_speech() -> str | None:
     try:
         recognition.require()

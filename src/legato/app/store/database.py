@@ -12,6 +12,8 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from legato.errors import InputError
 
 SQLITE_FILE = "legato.db"
+OLDEST_SQLITE = (3, 35)
+"""The first release with RETURNING."""
 CONNECT_SECONDS = 10
 SQLITE_FULL, POSTGRESQL_FULL = sqlite3.SQLITE_FULL, "53100"
 
@@ -57,6 +59,11 @@ def _postgresql(url: URL) -> Engine:
 
 
 def _sqlite(url: URL) -> Engine:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise InputError(
+            f"this Python has SQLite {sqlite3.sqlite_version}, and the app needs {'.'.join(map(str, OLDEST_SQLITE))} or"
+            " later; use a Python from python.org or uv, or give a PostgreSQL database with --database"
+        )
     # SQLite has one writer, and threads wait their turn more fairly for one connection than for its file's lock.
     engine = create_engine(url, pool_size=1, max_overflow=0, hide_parameters=True, connect_args={"timeout": 30})
 
@@ -64,6 +71,7 @@ def _sqlite(url: URL) -> Engine:
     def set_up(connection: sqlite3.Connection, _: object) -> None:
         connection.isolation_level = None  # The driver's own transactions would leave out a migration's statements.
         connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = EXTRA; PRAGMA secure_delete = ON")
+        connection.execute("PRAGMA fullfsync = ON")  # On macOS, a plain fsync leaves a commit in the drive's cache.
 
     event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN IMMEDIATE"))
     return engine
