@@ -173,8 +173,8 @@ def test_slips_and_robustness_are_measured_on_a_corpus(samples, tmp_path):
     assert rates["the right prompt is turned away"]["share"]["value"] == 0.5
     assert rates["a slip is reported in an unedited reading"]["share"]["value"] == 0
     conditions = measure("robustness")["conditions"]
-    assert conditions["as recorded"]["total_distance"] == 0
-    assert conditions["noise at 0 dB"]["sure"] < conditions["as recorded"]["sure"]
+    assert conditions["as recorded"]["total_absolute"]["value"] == 0
+    assert conditions["noise at 0 dB"]["sure"]["value"] < conditions["as recorded"]["sure"]["value"]
 
 
 def test_silence_around_a_noisy_recording_changes_no_verdict_or_measure(assess, corpora):

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from legato.batch.chunks import MOST_JOBS, chunk_jobs
-from legato.batch.pool import LocalPool, spread
+from legato.batch.pool import LocalPool, map_chunks
 from legato.batch.worker import Job
 from legato.corpus.entry import Entry
 
@@ -27,7 +27,7 @@ def test_an_item_that_kills_its_process_costs_only_its_own_answer(call_each):
     items = [partial(str, number) for number in range(8)]
     items[4] = partial(signal.raise_signal, signal.SIGTERM)
     with closing(LocalPool(2)) as pool:
-        answers = dict(spread(call_each, [items[:3], items[3:6], items[6:]], pool))
+        answers = dict(map_chunks(call_each, [items[:3], items[3:6], items[6:]], pool))
     assert [answers[item] for item in items] == ["0", "1", "2", "3", None, "5", "6", "7"]
 
 
@@ -36,7 +36,7 @@ def test_no_more_parcels_are_in_flight_than_there_are_jobs(jobs, call_each):
     taken, processes = [], set()
     with closing(LocalPool(jobs)) as pool:
         waiting = (taken.append(number) or [os.getpid] for number in range(20))
-        for answered, (_, process) in enumerate(spread(call_each, waiting, pool)):
+        for answered, (_, process) in enumerate(map_chunks(call_each, waiting, pool)):
             assert len(taken) - answered <= jobs
             processes.add(process)
     assert len(processes) == jobs

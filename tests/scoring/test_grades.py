@@ -9,7 +9,7 @@ import pytest
 from legato import Assessment, Assessor
 from legato.audio import SAMPLE_RATE, Recording, read_audio
 from legato.corpus.layouts import read_corpus
-from legato.evaluation.degradation import TRIALS, at_tempo
+from legato.evaluation.degradation import MILD_CHANGES, at_tempo
 from legato.runtime import DATA
 
 TEXT = (DATA / "example.txt").read_text("utf-8").strip()
@@ -129,9 +129,9 @@ def test_one_short_word_gets_scores(assessor, samples, plain):
     assert all(5 < score <= 10 for score in astuple(scores))
 
 
-@pytest.mark.parametrize("condition", [None, *TRIALS])
+@pytest.mark.parametrize("condition", [None, *MILD_CHANGES])
 def test_native_speakers_score_highly_in_every_condition(assessor, natives, condition):
-    change, rng = TRIALS.get(condition, lambda speech, _: speech), np.random.default_rng(0)
+    change, rng = MILD_CHANGES.get(condition, lambda speech, _: speech), np.random.default_rng(0)
     totals = [assessor.assess(Recording(change(speech, rng)), text).scores.total for speech, text in natives]
     assert np.median(totals) >= (8.5 if condition in (None, "0.75 times the tempo") else 8)
 

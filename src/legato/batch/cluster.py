@@ -15,12 +15,12 @@ from legato.batch.pool import RECOUNT_SECONDS, Answer, Function, Item
 from legato.errors import InputError
 
 CONNECT_SECONDS = 10
-PARCELS_PER_THREAD = 2
+CHUNKS_PER_THREAD = 2
 """One is worked on while the next is on its way."""
 
 
 class ClusterPool:
-    """Dask itself gives a dead worker's tasks to another. `most` limits the parcels in flight."""
+    """Dask itself gives a dead worker's tasks to another. `most` limits the chunks in flight."""
 
     def __init__(self, address: str, most: int | None = None) -> None:
         self._address, self._most = address, most
@@ -39,7 +39,7 @@ class ClusterPool:
         return self._threads
 
     def capacity(self) -> int:
-        capacity = PARCELS_PER_THREAD * max(self.threads(), 1)
+        capacity = CHUNKS_PER_THREAD * max(self.threads(), 1)
         return min(capacity, self._most or capacity)
 
     def submit(self, function: Function[Item, Answer], chunk: Sequence[Item]) -> Future[list[Answer]]:

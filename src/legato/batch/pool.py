@@ -1,4 +1,4 @@
-"""Parcels of work spread over processes, any of which may die."""
+"""Chunks of work spread over processes, any of which may die."""
 
 import multiprocessing
 import os
@@ -20,7 +20,7 @@ RECOUNT_SECONDS = 5
 
 class Pool(Protocol):
     def capacity(self) -> int:
-        """How many parcels may be in flight."""
+        """How many chunks may be in flight."""
 
     def submit(self, function: Function[Item, Answer], chunk: Sequence[Item]) -> Future[list[Answer]]: ...
 
@@ -30,12 +30,12 @@ class Pool(Protocol):
     def close(self) -> None: ...
 
 
-def spread(
+def map_chunks(
     function: Function[Item, Answer], chunks: Iterable[Sequence[Item]], pool: Pool
 ) -> Iterator[tuple[Item, Answer | None]]:
     """Each item with its answer, as they are finished. None answers for an item that kills its worker.
 
-    A death does not say which item caused it, or whether any did. So the items of a lost parcel are tried again at the
+    A death does not say which item caused it, or whether any did. So the items of a lost chunk are tried again at the
     end, one at a time, when each has the machine's memory to itself.
     """
     suspects: list[Item] = []
@@ -63,7 +63,7 @@ def _as_finished(
 
 
 class LocalPool:
-    """A process for each job, with one parcel at a time.
+    """A process for each job, with one chunk at a time.
 
     One job therefore takes turns with its caller, and the two use one core between them. Each process has an executor
     of its own, since a death breaks all the work of an executor.
@@ -104,10 +104,10 @@ class LocalPool:
         self._their_end.close()
 
     def _start(self) -> ProcessPoolExecutor:
-        return ProcessPoolExecutor(1, self._context, _hold_on, (self._their_end,))
+        return ProcessPoolExecutor(1, self._context, _exit_with_parent, (self._their_end,))
 
 
-def _hold_on(lifeline: Connection) -> None:
+def _exit_with_parent(lifeline: Connection) -> None:
     """A worker ends as soon as its parent lets go, or is killed. Ctrl-C is the parent's to handle."""
 
     def watch() -> None:

@@ -12,7 +12,7 @@ from zlib import crc32
 
 from legato.batch import speakers, summary, words
 from legato.batch.chunks import chunk_jobs
-from legato.batch.pool import Pool, spread
+from legato.batch.pool import Pool, map_chunks
 from legato.batch.provenance import claim_for_corpus
 from legato.batch.result_files import CLASS_PAGE, ResultFolder, page_name
 from legato.batch.settings import BatchSettings
@@ -100,11 +100,11 @@ class Batch:
         work = Work(
             self._folder.path.absolute(), settings, settings.fingerprint(), settings.recogniser_fingerprint(), pages
         )
-        for task, outcome in spread(work, chunk_jobs(self._tasks(), self.size, pool.capacity), pool):
-            died = f"{task.audio}: its process died, perhaps for lack of memory"
-            yield outcome or JobOutcome(task.number, summary.failure_row(task.entry, died))
+        for job, outcome in map_chunks(work, chunk_jobs(self._jobs(), self.size, pool.capacity), pool):
+            died = f"{job.audio}: its process died, perhaps for lack of memory"
+            yield outcome or JobOutcome(job.number, summary.failure_row(job.entry, died))
 
-    def _tasks(self) -> Iterator[Job]:
+    def _jobs(self) -> Iterator[Job]:
         here = Path.cwd()
         for number, entry in self._worklist.entries():
             if problem := self._problem(entry):

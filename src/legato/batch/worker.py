@@ -51,7 +51,7 @@ class CannotWork(InputError):
 
 @dataclass(frozen=True)
 class Work:
-    """What a worker is told with each parcel of tasks."""
+    """What a worker is told with each chunk of jobs."""
 
     out: Path
     settings: BatchSettings
@@ -59,57 +59,55 @@ class Work:
     recogniser_fingerprint: str
     pages: bool
 
-    def __call__(self, tasks: Sequence[Job]) -> list[JobOutcome]:
+    def __call__(self, jobs: Sequence[Job]) -> list[JobOutcome]:
         if not (self.out / LOCK).exists():
             raise CannotWork(f"{self.out}: a worker cannot see this folder; every machine needs it at this path")
-        sound = _LatestAudio()
-        return [self._perform(task, sound) for task in tasks]
+        audio = _LatestAudio()
+        return [self._perform(job, audio) for job in jobs]
 
-    def _perform(self, task: Job, sound: "_LatestAudio") -> JobOutcome:
-        entry = task.entry
+    def _perform(self, job: Job, audio: "_LatestAudio") -> JobOutcome:
+        entry = job.entry
         if entry.problem:
-            return JobOutcome(task.number, failure_row(entry, entry.problem))
+            return JobOutcome(job.number, failure_row(entry, entry.problem))
         try:
-            stored, inputs = StoredResult(ResultFiles.of(entry.id, self.out)), self._inputs(task, sound)
+            stored, inputs = StoredResult(ResultFiles.of(entry.id, self.out)), self._inputs(job, audio)
             earlier = assessment = stored.finished(inputs)
             if assessment is None:
-                assessment = self._assess(task, sound.recording(task))
-                stored.replace(assessment, inputs, sound.digest(task.audio))
+                assessment = self._assess(job, audio.recording(job))
+                stored.replace(assessment, inputs, audio.digest(job.audio))
             title = " · ".join(dict.fromkeys(filter(None, (entry.speaker, entry.id))))
             if self.pages and not stored.has_page(title):
                 from legato.reports.pages.recording import recording_page
 
-                page = recording_page(assessment, sound.recording(task), title=title, pauses=self.settings.pauses)
+                page = recording_page(assessment, audio.recording(job), title=title, pauses=self.settings.pauses)
                 stored.add_page(page, title)
-            return JobOutcome(task.number, result_row(entry, assessment), word_lines(entry, assessment), bool(earlier))
+            return JobOutcome(job.number, result_row(entry, assessment), word_lines(entry, assessment), bool(earlier))
         except CannotWork:
             raise
         except Exception as error:
-            return JobOutcome(task.number, failure_row(entry, describe(error)))
+            return JobOutcome(job.number, failure_row(entry, describe(error)))
 
-    def _inputs(self, task: Job, sound: "_LatestAudio") -> str:
-        words = ("read", task.entry.text) if task.entry.text else ("recognised", self.recogniser_fingerprint)
-        boundaries = task.alignment and _regular_file_digest(task.alignment)
-        return digest(
-            ascii((self.fingerprint, sound.digest(task.audio), task.entry.segment, words, boundaries)).encode()
-        )
+    def _inputs(self, job: Job, audio: "_LatestAudio") -> str:
+        words = ("read", job.entry.text) if job.entry.text else ("recognised", self.recogniser_fingerprint)
+        boundaries = job.alignment and _regular_file_digest(job.alignment)
+        return digest(ascii((self.fingerprint, audio.digest(job.audio), job.entry.segment, words, boundaries)).encode())
 
-    def _assess(self, task: Job, recording: "Recording") -> Assessment:
+    def _assess(self, job: Job, recording: "Recording") -> Assessment:
         try:
             with _LOADING:
                 assessor = _assessor(self.settings, self.fingerprint, self.recogniser_fingerprint)
-            if not task.entry.text:
+            if not job.entry.text:
                 assessor.recogniser.load()
         except (InputError, OSError) as error:
             raise CannotWork(describe(error)) from error
         try:
-            return assessor.assess(recording, task.entry.text or None, alignment=task.alignment)
+            return assessor.assess(recording, job.entry.text or None, alignment=job.alignment)
         except InputError as error:
-            raise InputError(f"{task.audio}: {error}") from error
+            raise InputError(f"{job.audio}: {error}") from error
 
 
 class _LatestAudio:
-    """Keeps the latest file, which the next task may be another segment of."""
+    """Keeps the latest file, which the next job may be another segment of."""
 
     def __init__(self) -> None:
         from legato.corpus.audio import AudioCache
@@ -117,8 +115,8 @@ class _LatestAudio:
         self.digest = lru_cache(maxsize=1)(_regular_file_digest)
         self._audio = AudioCache()
 
-    def recording(self, task: Job) -> "Recording":
-        return self._audio.recording(replace(task.entry, audio=task.audio))
+    def recording(self, job: Job) -> "Recording":
+        return self._audio.recording(replace(job.entry, audio=job.audio))
 
 
 def _regular_file_digest(path: Path) -> str:

@@ -9,14 +9,9 @@ import typer
 
 from legato.cli.destination import check_destination, save
 from legato.cli.messages import emit, say
+from legato.cli.option_groups import with_option_groups
 from legato.cli.options import (
-    DeviceName,
-    DeviceOption,
-    L1ModelOption,
-    ModelsOption,
-    PauseRule,
-    PausesOption,
-    RecogniserOption,
+    AssessorOptions,
     TextFileOption,
     TextOption,
     given_prompt,
@@ -48,7 +43,9 @@ SUFFIXES = {
 }
 
 
+@with_option_groups
 def assess(
+    *,
     audio: Annotated[
         Path | None, typer.Argument(metavar="AUDIO", readable=False, help="A sound or video file.")
     ] = None,
@@ -64,14 +61,10 @@ def assess(
         ),
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the result to this file.")] = None,
-    models: ModelsOption = None,
-    l1_model: L1ModelOption = None,
     alignment: Annotated[
         Path | None, typer.Option(metavar="TEXTGRID", readable=False, help="Use this file's word and phone boundaries.")
     ] = None,
-    pauses: PausesOption = PauseRule.EXCLUDE,
-    recogniser: RecogniserOption = None,
-    device: DeviceOption = DeviceName.CPU,
+    options: AssessorOptions,
     example: Annotated[bool, typer.Option("--example", help="Assess the example that comes with Legato.")] = False,
 ) -> None:
     """Say which words of a recording were reduced and linked, what its rhythm was, and what it scores.
@@ -82,7 +75,7 @@ def assess(
         if audio is not None:
             raise typer.BadParameter("give AUDIO or --example, not both")
         audio = EXAMPLE
-        if text is None and text_file is None and recogniser is None:
+        if text is None and text_file is None and options.recogniser is None:
             text_file = EXAMPLE.with_suffix(".txt")
     if audio is None:
         raise typer.BadParameter("give an AUDIO file, or try --example")
@@ -92,7 +85,7 @@ def assess(
     prompt = given_prompt(text, text_file)
     if prompt is None and alignment is not None:
         raise typer.BadParameter("--alignment needs what was read, from --text or --text-file")
-    if prompt is not None and recogniser is not None:
+    if prompt is not None and options.recogniser is not None:
         raise typer.BadParameter("give the text or --recogniser, not both")
     if example:
         say("The example's voice is synthetic.")
@@ -103,7 +96,13 @@ def assess(
 
     from legato.assessor import Assessor
 
-    assessor = Assessor(models or (), l1_model, pauses=pauses.value, recogniser=recogniser, device=device.value)
+    assessor = Assessor(
+        options.models or (),
+        options.l1_model,
+        pauses=options.pauses.value,
+        recogniser=options.recogniser,
+        device=options.device.value,
+    )
     try:
         assessment = assessor.assess(recording, prompt, alignment=alignment)
     except InputError as error:
@@ -114,7 +113,7 @@ def assess(
         from legato.reports.pages.recording import recording_page
 
         title = "The example (a synthetic voice)" if example else audio.name
-        _write(recording_page(assessment, recording, title=title, pauses=pauses.value), out)
+        _write(recording_page(assessment, recording, title=title, pauses=options.pauses.value), out)
     else:
         _deliver(assessment, format_, out)
 

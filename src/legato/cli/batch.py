@@ -1,9 +1,7 @@
 """`legato batch`: a corpus."""
 
 import os
-import sys
 from collections import Counter
-from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,15 +9,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from legato.cli.extras import needing
-from legato.cli.messages import UNREADABLE_INPUT, complain, say
+from legato.cli.messages import UNREADABLE_INPUT, complain, say, with_progress
+from legato.cli.option_groups import with_option_groups
 from legato.cli.options import (
-    DeviceName,
-    DeviceOption,
-    L1ModelOption,
-    ModelsOption,
-    PauseRule,
-    PausesOption,
-    RecogniserOption,
+    AssessorOptions,
+    CorpusArgument,
     TextFileOption,
     TextOption,
     given_prompt,
@@ -28,22 +22,15 @@ from legato.errors import InputError
 
 if TYPE_CHECKING:
     from legato.batch.pool import Pool
-    from legato.batch.worker import JobOutcome
 
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 """NumPy reads these when it is imported, and would otherwise use every core in every job."""
 
-PROGRESS_STEPS = 10
-"""How many lines of progress a log gets, where there is no terminal for a bar."""
 
-
+@with_option_groups
 def batch(
-    corpus: Annotated[
-        Path,
-        typer.Argument(
-            metavar="CORPUS", readable=False, help="A manifest, a folder of recordings, or a Kaldi data folder."
-        ),
-    ],
+    *,
+    corpus: CorpusArgument,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results.")],
     text: TextOption = None,
     text_file: TextFileOption = None,
@@ -54,14 +41,10 @@ def batch(
     cluster: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on the workers of the Dask scheduler at this address.")
     ] = None,
-    models: ModelsOption = None,
-    l1_model: L1ModelOption = None,
     alignment: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Use the boundaries in this folder's TextGrids.")
     ] = None,
-    pauses: PausesOption = PauseRule.EXCLUDE,
-    recogniser: RecogniserOption = None,
-    device: DeviceOption = DeviceName.CPU,
+    options: AssessorOptions,
 ) -> None:
     """Assess many recordings, into a JSON file and a TextGrid for each, and tables by recording, speaker and word.
 
@@ -82,11 +65,11 @@ def batch(
     from legato.reports.output import BACKUPS
 
     settings = BatchSettings(
-        tuple(folder.absolute() for folder in models or ()),
-        l1_model and l1_model.absolute(),
-        pauses.value,
-        _name_or_folder(recogniser),
-        device.value,
+        tuple(folder.absolute() for folder in options.models or ()),
+        options.l1_model and options.l1_model.absolute(),
+        options.pauses.value,
+        _name_or_folder(options.recogniser),
+        options.device.value,
     )
     entries = stream_corpus(corpus, prompt)
     work = Batch(
@@ -99,7 +82,7 @@ def batch(
     statuses: Counter[str] = Counter()
     kept = 0
     with closing(work.run(_pool(jobs, cluster))) as outcomes:
-        for outcome in _with_progress(outcomes, work.size):
+        for outcome in with_progress(outcomes, "Assessing", work.size):
             statuses[str(outcome.row["status"])] += 1
             kept += outcome.kept
             if outcome.row["status"] == FAILED:
@@ -144,18 +127,3 @@ def _pool(jobs: int | None, cluster: str | None) -> "Pool":
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _with_progress(outcomes: Iterator["JobOutcome"], total: int) -> Iterator["JobOutcome"]:
-    if sys.stderr.isatty():
-        from rich.console import Console
-        from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-
-        console = Console(stderr=True)
-        with Progress("Assessing", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(), console=console) as bar:
-            yield from bar.track(outcomes, total)
-        return
-    for done, outcome in enumerate(outcomes, start=1):
-        yield outcome
-        if done * PROGRESS_STEPS // total > (done - 1) * PROGRESS_STEPS // total:
-            say(f"Assessing {done}/{total}")

@@ -2,10 +2,22 @@
 
 import typer
 
-from legato.cli import detectors, graders, real_speech, teaching
+from legato.cli import grade_measures, measures, own_detectors, real_speech, teaching
+from legato.cli.option_groups import with_option_groups
 
 app = typer.Typer(no_args_is_help=True)
-app.add_typer(detectors.evaluate)
-app.add_typer(graders.evaluate)
-app.add_typer(real_speech.evaluate)
-app.add_typer(teaching.evaluate)
+for command in (
+    measures.boundaries,
+    measures.verdicts,
+    measures.natives,
+    own_detectors.detectors,
+    grade_measures.grades,
+    grade_measures.first_language,
+    grade_measures.tables,
+    real_speech.slips,
+    real_speech.robustness,
+    real_speech.stability,
+    teaching.lessons,
+    teaching.recognition,
+):
+    app.command()(with_option_groups(command))

@@ -1,16 +1,24 @@
-"""What the commands that measure and train detectors share: their options, their progress and their output."""
+"""What the commands that measure and train share: their options, their progress and their output."""
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from legato.cli.batch import PROGRESS_STEPS
-from legato.cli.messages import emit, say
+from legato.cli.messages import emit, with_progress
+from legato.cli.options import CorpusArgument, TextFileOption, TextOption, given_prompt
 from legato.reports.printable import printable
+
+if TYPE_CHECKING:
+    from legato.corpus.entry import Entry
+    from legato.corpus.raters.ratings import LabelSource
+
+THREADS = 1
+"""Recordings are short, and more threads save little on each."""
 
 T = TypeVar("T")
 
@@ -25,32 +33,50 @@ class TaskName(StrEnum):
     LIAISON = "liaison"
 
 
-CorpusArgument = Annotated[
-    Path,
-    typer.Argument(
-        metavar="CORPUS", readable=False, help="A manifest, a folder of recordings, or a Kaldi data folder."
-    ),
-]
 FormatOption = Annotated[
     FiguresFormat, typer.Option("--format", case_sensitive=False, help="How to print the figures.")
 ]
 SplitOption = Annotated[
     str | None, typer.Option("--split", metavar="NAME", help="Only the rows with this in the manifest's split column.")
 ]
-LabelsOption = Annotated[
-    list[Path] | None,
-    typer.Option("--labels", metavar="DIR", help="The folder of the TextGrids. Repeat it for a folder per rater."),
-]
-TiersOption = Annotated[
-    list[str] | None,
-    typer.Option("--tier", metavar="NAME", help="A rater's tier, if its name lacks the task's. May be repeated."),
-]
 OneTaskOption = Annotated[TaskName | None, typer.Option("--task", case_sensitive=False, help="By default, both.")]
+EveryOption = Annotated[int, typer.Option(min=1, metavar="N", help="Take only every Nth recording.")]
 
 
-def check_tiers_have_task(tiers: Sequence[str] | None, task: TaskName | None) -> None:
-    if tiers and task is None:
-        raise typer.BadParameter("--tier needs --task, to say what the tier's labels are of")
+@dataclass(frozen=True)
+class CorpusOptions:
+    path: CorpusArgument
+    split: SplitOption = None
+    text: TextOption = None
+    text_file: TextFileOption = None
+
+    @property
+    def prompt(self) -> str | None:
+        return given_prompt(self.text, self.text_file)
+
+    def read(self, folders: Sequence[Path] = ()) -> list["Entry"]:
+        from legato.corpus.layouts import read_corpus
+
+        return read_corpus(self.path, self.prompt, self.split, folders)
+
+
+@dataclass(frozen=True)
+class RaterOptions:
+    labels: Annotated[
+        list[Path] | None,
+        typer.Option("--labels", metavar="DIR", help="The folder of the TextGrids. Repeat it for a folder per rater."),
+    ] = None
+    tiers: Annotated[
+        list[str] | None,
+        typer.Option("--tier", metavar="NAME", help="A rater's tier, if its name lacks the task's. May be repeated."),
+    ] = None
+
+    def source(self, task: TaskName | None) -> "LabelSource":
+        from legato.corpus.raters.ratings import LabelSource
+
+        if self.tiers and task is None:
+            raise typer.BadParameter("--tier needs --task, to say what the tier's labels are of")
+        return LabelSource(tuple(self.labels or ()), tuple(self.tiers or ()))
 
 
 def show(figures: object, lines: Iterable[str], form: FiguresFormat) -> None:
@@ -67,15 +93,4 @@ def show(figures: object, lines: Iterable[str], form: FiguresFormat) -> None:
 
 
 def progress(steps: Sequence[T], job: str) -> Iterator[T]:
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-
-    console = Console(stderr=True)
-    if console.is_terminal:
-        with Progress(job, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(), console=console) as bar:
-            yield from bar.track(steps)
-        return
-    for done, step in enumerate(steps, start=1):
-        yield step
-        if done * PROGRESS_STEPS // len(steps) > (done - 1) * PROGRESS_STEPS // len(steps):
-            say(f"{job} {done}/{len(steps)}")
+    return with_progress(steps, job, len(steps))

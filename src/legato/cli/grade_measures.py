@@ -1,4 +1,4 @@
-"""`legato evaluate grades`, `first-language`, `stability` and `tables`."""
+"""`legato evaluate grades`, `first-language` and `tables`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,9 +6,16 @@ from typing import Annotated
 import typer
 
 from legato.cli.extras import needing
-from legato.cli.figures import CorpusArgument, FiguresFormat, FormatOption, SplitOption, progress, show
-from legato.cli.measures import THREADS
-from legato.cli.options import ModelsOption, TextFileOption, TextOption, given_prompt
+from legato.cli.figures import (
+    THREADS,
+    CorpusOptions,
+    EveryOption,
+    FiguresFormat,
+    FormatOption,
+    progress,
+    show,
+)
+from legato.cli.options import CorpusArgument, ModelsOption, TextFileOption, TextOption
 from legato.cli.own_detectors import FOLDS, FoldsOption
 from legato.cli.own_graders import (
     L1_COLUMN,
@@ -21,11 +28,9 @@ from legato.cli.own_graders import (
     level_names,
 )
 
-EveryOption = Annotated[int, typer.Option(min=1, metavar="N", help="Take only every Nth recording.")]
-
 
 def grades(
-    corpus: CorpusArgument,
+    corpus: CorpusOptions,
     mark: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="Your marks, to compare with the total and with each --model.")
     ] = None,
@@ -34,21 +39,17 @@ def grades(
         Path | None, typer.Option(metavar="FILE", help="Marks for words, phones and stress, as speechocean762 has.")
     ] = None,
     by: Annotated[str | None, typer.Option(metavar="COLUMN", help="Give the medians for each value of this.")] = None,
-    split: SplitOption = None,
     every: EveryOption = 1,
-    text: TextOption = None,
-    text_file: TextFileOption = None,
     form: FormatOption = FiguresFormat.TERMINAL,
 ) -> None:
     """Compare scores with the manifest's columns accuracy, fluency, prosody and total, and give their medians."""
     from legato.assessor import Assessor
-    from legato.corpus.layouts import read_corpus
     from legato.corpus.ratings import read_ratings
     from legato.evaluation.grade_figures import assess_all, columns_for, measure_grades
     from legato.evaluation.grade_marks import column_named
     from legato.evaluation.grade_tables import grade_lines
 
-    entries = read_corpus(corpus, given_prompt(text, text_file), split)[::every]
+    entries = corpus.read()[::every]
     assessor = Assessor(models or (), threads=THREADS)
     columns, group = columns_for(entries, mark, assessor), by and column_named(entries, by)
     experts = read_ratings(ratings) if ratings else None
@@ -57,45 +58,22 @@ def grades(
 
 
 def first_language(
-    corpus: CorpusArgument,
+    corpus: CorpusOptions,
     l1_model: Annotated[Path, typer.Option(metavar="DIR", help="The model to measure.")],
     l1: L1Option = L1_COLUMN,
-    split: SplitOption = None,
     every: EveryOption = 1,
-    text: TextOption = None,
-    text_file: TextFileOption = None,
     form: FormatOption = FiguresFormat.TERMINAL,
 ) -> None:
     """Count a first-language model's guesses, and compare them with the manifest's where it has them."""
     from legato.assessor import Assessor
-    from legato.corpus.layouts import read_corpus
     from legato.evaluation.grade_figures import assess_all, measure_languages
     from legato.evaluation.grade_marks import column_named
     from legato.evaluation.grade_tables import language_lines
 
-    entries = read_corpus(corpus, given_prompt(text, text_file), split)[::every]
+    entries = corpus.read()[::every]
     column = l1 if l1 == L1_COLUMN else column_named(entries, l1)
     figures = measure_languages(assess_all(entries, Assessor((), l1_model, threads=THREADS), progress), column)
     show(figures, language_lines(figures), form)
-
-
-def stability(
-    corpus: CorpusArgument,
-    split: SplitOption = None,
-    every: EveryOption = 1,
-    text: TextOption = None,
-    text_file: TextFileOption = None,
-    form: FormatOption = FiguresFormat.TERMINAL,
-) -> None:
-    """Measure how scores move under noise, reverberation, clipping, a telephone's band and changes of speed."""
-    with needing("train"):
-        from legato.training.graders.stability import measure_stability, stability_lines
-    from legato.assessor import Assessor
-    from legato.corpus.layouts import read_corpus
-
-    entries = read_corpus(corpus, given_prompt(text, text_file), split)[::every]
-    figures = measure_stability(entries, Assessor(threads=THREADS), progress)
-    show(figures, stability_lines(figures), form)
 
 
 def tables(
@@ -129,7 +107,7 @@ def tables(
     from legato.training.graders.experiments import Setup
 
     feature_cache = FeatureCache(work, textgrids)
-    entries = entries_of(corpus, feature_cache, given_prompt(text, text_file), None)
+    entries = entries_of(CorpusOptions(corpus, None, text, text_file), feature_cache)
     columns = Columns(mark, named, l1, languages or ())
     found = paper_tables(entries, columns, feature_cache, Setup(paper, folds, splits, progress))
     show(found, paper_lines(found), form)

@@ -6,89 +6,69 @@ from typing import Annotated
 import typer
 
 from legato.cli.figures import (
-    CorpusArgument,
+    THREADS,
+    CorpusOptions,
     FiguresFormat,
     FormatOption,
-    LabelsOption,
     OneTaskOption,
-    SplitOption,
-    TiersOption,
-    check_tiers_have_task,
+    RaterOptions,
     progress,
     show,
 )
-from legato.cli.options import ModelsOption, TextFileOption, TextOption, given_prompt
-
-THREADS = 1
-"""Recordings are short, and more threads save little on each."""
+from legato.cli.options import ModelsOption
 
 
 def boundaries(
-    corpus: CorpusArgument,
+    corpus: CorpusOptions,
     labels: Annotated[Path | None, typer.Option(metavar="DIR", help="The folder of the TextGrids.")] = None,
-    split: SplitOption = None,
-    text: TextOption = None,
-    text_file: TextFileOption = None,
     form: FormatOption = FiguresFormat.TERMINAL,
 ) -> None:
     """How many recordings align, and how near our word and phone boundaries lie to the corpus's own."""
     from legato.assessor import Assessor
-    from legato.corpus.layouts import read_corpus
     from legato.evaluation.boundaries import measure_boundaries
     from legato.evaluation.tables import boundary_lines
 
     folders = [labels] if labels else []
-    entries = read_corpus(corpus, given_prompt(text, text_file), split, folders)
+    entries = corpus.read(folders)
     figures = measure_boundaries(entries, Assessor(threads=THREADS), folders, progress)
     show(figures, boundary_lines(figures), form)
 
 
 def verdicts(
-    corpus: CorpusArgument,
+    corpus: CorpusOptions,
+    raters: RaterOptions,
     models: ModelsOption = None,
     task: OneTaskOption = None,
-    labels: LabelsOption = None,
-    tiers: TiersOption = None,
-    split: SplitOption = None,
-    text: TextOption = None,
-    text_file: TextFileOption = None,
     form: FormatOption = FiguresFormat.TERMINAL,
 ) -> None:
     """Our verdicts on reduction and liaison, against the corpus's tiers of 1 and 0."""
-    check_tiers_have_task(tiers, task)
+    source = raters.source(task)
     from legato.assessor import Assessor
-    from legato.corpus.layouts import read_corpus
-    from legato.corpus.raters.ratings import LabelSource
     from legato.corpus.raters.tiers import TASKS
     from legato.evaluation.tables import verdict_lines
     from legato.evaluation.verdicts import measure_verdicts
 
-    source = LabelSource(tuple(labels or ()), tuple(tiers or ()))
-    entries = read_corpus(corpus, given_prompt(text, text_file), split, source.folders)
+    entries = corpus.read(source.folders)
     assessor = Assessor(models or (), threads=THREADS)
     figures = measure_verdicts(entries, assessor, source, [task.value] if task else TASKS, progress)
     show(figures, verdict_lines(figures), form)
 
 
 def natives(
-    corpus: CorpusArgument,
+    corpus: CorpusOptions,
     models: ModelsOption = None,
     per_language: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Only the first N speakers of each first language.")
     ] = None,
-    split: SplitOption = None,
-    text: TextOption = None,
-    text_file: TextFileOption = None,
     form: FormatOption = FiguresFormat.TERMINAL,
 ) -> None:
     """How often native speakers would be corrected, beside the others. The manifest needs an l1 column."""
     from legato.assessor import Assessor
-    from legato.corpus.layouts import read_corpus
     from legato.evaluation.natives import check_languages, first_speakers, measure_natives
     from legato.evaluation.tables import native_lines
 
-    entries = read_corpus(corpus, given_prompt(text, text_file), split)
-    check_languages(entries, corpus)
+    entries = corpus.read()
+    check_languages(entries, corpus.path)
     if per_language:
         entries = first_speakers(entries, per_language) or entries
     figures = measure_natives(entries, Assessor(models or (), threads=THREADS), progress)

@@ -1,7 +1,8 @@
 """Results go to standard output, and messages to standard error."""
 
 import sys
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeVar
 
 import typer
 from typer.core import TyperGroup
@@ -11,6 +12,10 @@ from legato.files import describe
 from legato.reports.printable import printable
 
 UNREADABLE_INPUT = 1
+PROGRESS_STEPS = 10
+"""How many lines of progress a log gets, where there is no terminal for a bar."""
+
+T = TypeVar("T")
 
 
 class OneLineErrors(TyperGroup):
@@ -32,6 +37,21 @@ def say(message: str) -> None:
 
 def complain(message: str) -> None:
     say(f"legato: {message}")
+
+
+def with_progress(steps: Iterable[T], job: str, total: int) -> Iterator[T]:
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+        console = Console(stderr=True)
+        with Progress(job, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(), console=console) as bar:
+            yield from bar.track(steps, total)
+        return
+    for done, step in enumerate(steps, start=1):
+        yield step
+        if done * PROGRESS_STEPS // total > (done - 1) * PROGRESS_STEPS // total:
+            say(f"{job} {done}/{total}")
 
 
 def emit(report: str) -> None:

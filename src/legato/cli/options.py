@@ -3,6 +3,7 @@
 Paths have `readable=False`: Typer would call an unreadable file a wrong call, where it is an unreadable input.
 """
 
+from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -22,6 +23,12 @@ class DeviceName(StrEnum):
     CUDA = "cuda"
 
 
+CorpusArgument = Annotated[
+    Path,
+    typer.Argument(
+        metavar="CORPUS", readable=False, help="A manifest, a folder of recordings, or a Kaldi data folder."
+    ),
+]
 TextOption = Annotated[str | None, typer.Option("--text", metavar="TEXT", help="What the speaker was asked to read.")]
 TextFileOption = Annotated[
     Path | None, typer.Option("--text-file", metavar="FILE", readable=False, help="The same, from a file.")
@@ -45,6 +52,15 @@ PausesOption = Annotated[
     PauseRule,
     typer.Option("--pauses", case_sensitive=False, help="Leave pauses out of rhythm, or join them to the consonants."),
 ]
+
+
+@dataclass(frozen=True)
+class AssessorOptions:
+    models: ModelsOption = None
+    l1_model: L1ModelOption = None
+    pauses: PausesOption = PauseRule.EXCLUDE
+    recogniser: RecogniserOption = None
+    device: DeviceOption = DeviceName.CPU
 
 
 def given_prompt(text: str | None, text_file: Path | None) -> str | None:

@@ -9,21 +9,18 @@ import typer
 
 from legato.cli.extras import needing
 from legato.cli.figures import (
-    CorpusArgument,
+    THREADS,
+    CorpusOptions,
     FiguresFormat,
     FormatOption,
-    LabelsOption,
     OneTaskOption,
-    SplitOption,
+    RaterOptions,
     TaskName,
-    TiersOption,
-    check_tiers_have_task,
     progress,
     show,
 )
-from legato.cli.measures import THREADS
 from legato.cli.messages import say
-from legato.cli.options import ModelsOption, TextFileOption, TextOption, given_prompt
+from legato.cli.options import ModelsOption
 
 if TYPE_CHECKING:
     from legato.corpus.entry import Entry
@@ -49,15 +46,11 @@ SeedOption = Annotated[int, typer.Option(min=0, metavar="N", help="For the folds
 
 
 def detector(
-    corpus: CorpusArgument,
+    corpus: CorpusOptions,
+    raters: RaterOptions,
     task: Annotated[TaskName, typer.Option(case_sensitive=False, help="What the labels are of.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the model.")],
     kinds: KindsOption = None,
-    labels: LabelsOption = None,
-    tiers: TiersOption = None,
-    split: SplitOption = None,
-    text: TextOption = None,
-    text_file: TextFileOption = None,
     folds: FoldsOption = FOLDS,
     seed: SeedOption = 0,
     form: FormatOption = FiguresFormat.TERMINAL,
@@ -70,12 +63,10 @@ def detector(
         from legato.training.detectors.own_detector import train_detector
         from legato.training.detectors.rated import read_rated
     from legato.assessor import Assessor
-    from legato.corpus.layouts import read_corpus
-    from legato.corpus.raters.ratings import LabelSource
 
     detector_destination(out, task.value)
-    source = LabelSource(tuple(labels or ()), tuple(tiers or ()))
-    entries = read_corpus(corpus, given_prompt(text, text_file), split, source.folders)
+    source = raters.source(task)
+    entries = corpus.read(source.folders)
     warn_of_unnamed_speakers(entries)
     assessor = Assessor(threads=THREADS)
     (rated,), left_out = read_rated(entries, [task.value], source, assessor, progress)
@@ -86,32 +77,25 @@ def detector(
 
 
 def detectors(
-    corpus: CorpusArgument,
+    corpus: CorpusOptions,
+    raters: RaterOptions,
     task: OneTaskOption = None,
     kinds: KindsOption = None,
-    labels: LabelsOption = None,
-    tiers: TiersOption = None,
-    split: SplitOption = None,
-    text: TextOption = None,
-    text_file: TextFileOption = None,
     folds: FoldsOption = FOLDS,
     repeats: Annotated[int, typer.Option(min=1, metavar="N", help="How often to cross-validate.")] = REPEATS,
     seed: SeedOption = 0,
     form: FormatOption = FiguresFormat.TERMINAL,
 ) -> None:
     """Cross-validate each kind of detector by speaker on the corpus's tiers of 1 and 0, as Chen et al. do."""
-    check_tiers_have_task(tiers, task)
+    source = raters.source(task)
     with needing("train"):
         from legato.training.detectors.comparison import compare_detectors, comparison_lines
         from legato.training.detectors.crossvalidation import CrossValidation
         from legato.training.detectors.rated import read_rated
     from legato.assessor import Assessor
-    from legato.corpus.layouts import read_corpus
-    from legato.corpus.raters.ratings import LabelSource
     from legato.corpus.raters.tiers import TASKS
 
-    source = LabelSource(tuple(labels or ()), tuple(tiers or ()))
-    entries = read_corpus(corpus, given_prompt(text, text_file), split, source.folders)
+    entries = corpus.read(source.folders)
     warn_of_unnamed_speakers(entries)
     rated, left_out = read_rated(entries, [task.value] if task else TASKS, source, Assessor(threads=THREADS), progress)
     plan = CrossValidation([kind.value for kind in dict.fromkeys(kinds or Kind)], folds, repeats, seed)
@@ -120,20 +104,16 @@ def detectors(
 
 
 def prefill(
-    corpus: CorpusArgument,
+    corpus: CorpusOptions,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the TextGrids and the worklist.")],
     models: ModelsOption = None,
-    split: SplitOption = None,
-    text: TextOption = None,
-    text_file: TextFileOption = None,
     form: FormatOption = FiguresFormat.TERMINAL,
 ) -> None:
     """Write TextGrids with a model's labels for raters to correct, and a worklist, the least certain items first."""
     from legato.assessor import Assessor
-    from legato.corpus.layouts import read_corpus
     from legato.training.detectors.prefill import prefill as write_textgrids
 
-    entries = read_corpus(corpus, given_prompt(text, text_file), split)
+    entries = corpus.read()
     result = write_textgrids(entries, Assessor(models or (), threads=THREADS), out, progress)
     show(result, _prefill_lines(result), form)
 

@@ -8,8 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from legato.cli.extras import needing
-from legato.cli.figures import CorpusArgument, FiguresFormat, FormatOption, SplitOption, progress, show
-from legato.cli.options import TextFileOption, TextOption, given_prompt
+from legato.cli.figures import (
+    CorpusOptions,
+    FiguresFormat,
+    FormatOption,
+    progress,
+    show,
+)
 from legato.cli.own_detectors import FOLDS, FoldsOption, warn_of_unnamed_speakers
 
 if TYPE_CHECKING:
@@ -27,11 +32,11 @@ LanguagesOption = Annotated[
     list[str] | None, typer.Option("--language", metavar="NAME", help="Only this language. May be repeated.")
 ]
 L1Option = Annotated[str, typer.Option("--l1", metavar="COLUMN", help="The manifest's column of first languages.")]
-WorkOption = Annotated[Path | None, typer.Option(metavar="DIR", help="Keep what was heard here, for the next run.")]
+WorkOption = Annotated[Path | None, typer.Option(metavar="DIR", help="Cache the features here, for the next run.")]
 
 
 def grader(
-    corpus: CorpusArgument,
+    corpus: CorpusOptions,
     mark: Annotated[str, typer.Option(metavar="COLUMN", help="The manifest's column of marks.")],
     out: OutOption,
     name: Annotated[str | None, typer.Option(help="What results call the grade. By default, the column.")] = None,
@@ -40,9 +45,6 @@ def grader(
         tuple[float, float] | None, typer.Option(metavar="LOW HIGH", help="By default, the lowest and highest mark.")
     ] = None,
     textgrids: TextGridsOption = False,
-    split: SplitOption = None,
-    text: TextOption = None,
-    text_file: TextFileOption = None,
     folds: FoldsOption = FOLDS,
     work: WorkOption = None,
     form: FormatOption = FiguresFormat.TERMINAL,
@@ -54,50 +56,47 @@ def grader(
         raise typer.BadParameter("--scale needs the lowest mark and then the highest")
     named = level_names(levels)
     with needing("train"):
-        from legato.training.graders.labelled import hear_labelled
+        from legato.training.graders.labelled import extract_labelled
         from legato.training.graders.own_model import GRADER, GraderPlan, destination, train_grader
         from legato.training.graders.reports import training_lines
     from legato.evaluation.grade_corpus import FeatureCache
     from legato.evaluation.grade_marks import mark_column
 
     plan = GraderPlan(destination(out, GRADER), FeatureCache(work, textgrids), folds, progress)
-    entries = entries_of(corpus, plan.feature_cache, given_prompt(text, text_file), split)
+    entries = entries_of(corpus, plan.feature_cache)
     column = mark_column(entries, mark, named, scale)
-    heard = hear_labelled(entries, column.of, plan.feature_cache, progress)
-    training = train_grader(heard, (name or "").strip() or column.name, column.scale, plan)
+    labelled = extract_labelled(entries, column.of, plan.feature_cache, progress)
+    training = train_grader(labelled, (name or "").strip() or column.name, column.scale, plan)
     show(training, training_lines(training), form)
 
 
 def first_language(
-    corpus: CorpusArgument,
+    corpus: CorpusOptions,
     out: OutOption,
     l1: L1Option = L1_COLUMN,
     languages: LanguagesOption = None,
     textgrids: TextGridsOption = False,
-    split: SplitOption = None,
-    text: TextOption = None,
-    text_file: TextFileOption = None,
     folds: FoldsOption = FOLDS,
     work: WorkOption = None,
     form: FormatOption = FiguresFormat.TERMINAL,
 ) -> None:
     """Train a model for --l1-model on your own first-language labels."""
     with needing("train"):
-        from legato.training.graders.labelled import hear_languages
+        from legato.training.graders.labelled import extract_languages
         from legato.training.graders.own_model import FIRST_LANGUAGE, GraderPlan, destination, train_first_language
         from legato.training.graders.reports import training_lines
     from legato.evaluation.grade_corpus import FeatureCache
 
     plan = GraderPlan(destination(out, FIRST_LANGUAGE), FeatureCache(work, textgrids), folds, progress)
-    entries = entries_of(corpus, plan.feature_cache, given_prompt(text, text_file), split)
-    training = train_first_language(hear_languages(entries, l1, languages or (), plan.feature_cache, progress), plan)
+    entries = entries_of(corpus, plan.feature_cache)
+    training = train_first_language(extract_languages(entries, l1, languages or (), plan.feature_cache, progress), plan)
     show(training, training_lines(training), form)
 
 
-def entries_of(corpus: Path, feature_cache: "FeatureCache", text: str | None, split: str | None) -> Sequence["Entry"]:
+def entries_of(corpus: CorpusOptions, feature_cache: "FeatureCache") -> Sequence["Entry"]:
     from legato.training.graders.labelled import entries_for
 
-    entries = entries_for(feature_cache, corpus, text, split)
+    entries = entries_for(feature_cache, corpus.path, corpus.prompt, corpus.split)
     warn_of_unnamed_speakers(entries)
     return entries
 

@@ -1,4 +1,4 @@
-"""`legato evaluate slips` and `robustness`: speech as it really comes."""
+"""`legato evaluate slips`, `robustness` and `stability`: speech as it really comes."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
@@ -6,69 +6,49 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from legato.cli.extras import needing
-from legato.cli.figures import CorpusArgument, FiguresFormat, FormatOption, SplitOption, progress, show
+from legato.cli.figures import THREADS, CorpusOptions, EveryOption, FiguresFormat, FormatOption, progress, show
 
 if TYPE_CHECKING:
     from legato.corpus.entry import Entry
+    from legato.evaluation.degradation import Conditions
 
 LimitOption = Annotated[int | None, typer.Option(min=1, metavar="N", help="Only N recordings, evenly spaced.")]
 
-evaluate = typer.Typer()
 
-
-@evaluate.command()
-def slips(
-    corpus: CorpusArgument,
-    split: SplitOption = None,
-    limit: LimitOption = None,
-    form: FormatOption = FiguresFormat.TERMINAL,
-) -> None:
+def slips(corpus: CorpusOptions, limit: LimitOption = None, form: FormatOption = FiguresFormat.TERMINAL) -> None:
     """Whether skipped and added words and wrong texts are found, in edited copies of faithful readings."""
     from legato.assessor import Assessor
-    from legato.corpus.layouts import read_corpus
     from legato.evaluation.slips import measure_slips
     from legato.evaluation.tables import INTERVALS, percent, recording_lines, table
 
-    figures = measure_slips(_spaced(read_corpus(corpus, None, split), limit), Assessor(threads=1), progress)
+    figures = measure_slips(_spaced(corpus.read(), limit), Assessor(threads=THREADS), progress)
     rows = ([name, str(rate.cases), percent(rate.share)] for name, rate in figures.rates.items())
-    show(
-        figures,
-        [*table(["", "cases", "share"], *rows), INTERVALS, *recording_lines("Left out", figures.left_out)],
-        form,
-    )
+    lines = [*table(["", "cases", "share"], *rows), INTERVALS, *recording_lines("Left out", figures.left_out)]
+    show(figures, lines, form)
 
 
-@evaluate.command()
-def robustness(
-    corpus: CorpusArgument,
-    split: SplitOption = None,
-    limit: LimitOption = None,
-    form: FormatOption = FiguresFormat.TERMINAL,
-) -> None:
-    """How verdicts and grades move with noise, reverberation, clipping and a telephone's band."""
-    from legato.assessor import Assessor
-    from legato.corpus.layouts import read_corpus
-    from legato.evaluation.robustness import measure_robustness
-    from legato.evaluation.tables import recording_lines, table
-
+def robustness(corpus: CorpusOptions, limit: LimitOption = None, form: FormatOption = FiguresFormat.TERMINAL) -> None:
+    """How verdicts and scores move under mild and severe noise, reverberation and clipping, and a telephone's band."""
     with needing("train"):
-        from legato.evaluation.degradation import CONDITIONS
+        from legato.evaluation.degradation import POOR_SOUND
 
-    entries = _spaced(read_corpus(corpus, None, split), limit)
-    figures = measure_robustness(entries, Assessor(threads=1), CONDITIONS, progress)
-    header = [f"{figures.recordings} recordings", "assessed", "sure", "reversed", "total: change", "its size"]
-    rows = (
-        [
-            name,
-            f"{m.assessed:.1%}",
-            f"{m.sure:.1%}",
-            f"{m.reversed:.1%}",
-            f"{m.total_change:+.2f}",
-            f"{m.total_distance:.2f}",
-        ]
-        for name, m in figures.conditions.items()
-    )
-    show(figures, [*table(header, *rows), *recording_lines("Left out", figures.left_out)], form)
+    _compare(_spaced(corpus.read(), limit), POOR_SOUND, form)
+
+
+def stability(corpus: CorpusOptions, every: EveryOption = 1, form: FormatOption = FiguresFormat.TERMINAL) -> None:
+    """The same, under changes of tempo and speed, and mildly poor sound."""
+    with needing("train"):
+        from legato.evaluation.degradation import MILD_CHANGES
+
+    _compare(corpus.read()[::every], MILD_CHANGES, form)
+
+
+def _compare(entries: Sequence["Entry"], conditions: "Conditions", form: FiguresFormat) -> None:
+    from legato.assessor import Assessor
+    from legato.evaluation.robustness import measure_robustness, robustness_lines
+
+    figures = measure_robustness(entries, Assessor(threads=THREADS), conditions, progress)
+    show(figures, robustness_lines(figures), form)
 
 
 def _spaced(entries: Sequence["Entry"], limit: int | None) -> list["Entry"]:

@@ -5,14 +5,17 @@ from typing import Annotated
 import typer
 
 from legato.cli.extras import needing
-from legato.cli.figures import CorpusArgument, FiguresFormat, FormatOption, SplitOption, progress, show
-from legato.cli.measures import THREADS
+from legato.cli.figures import (
+    THREADS,
+    CorpusOptions,
+    FiguresFormat,
+    FormatOption,
+    progress,
+    show,
+)
 from legato.cli.options import ModelsOption, RecogniserOption
 
-evaluate = typer.Typer()
 
-
-@evaluate.command()
 def lessons(
     skill: Annotated[
         list[str] | None, typer.Option("--skill", metavar="ID", help="Only this skill. May be repeated.")
@@ -38,11 +41,9 @@ def lessons(
     show(figures, voice_lines(figures), form)
 
 
-@evaluate.command()
 def recognition(
-    corpus: CorpusArgument,
+    corpus: CorpusOptions,
     recogniser: RecogniserOption = None,
-    split: SplitOption = None,
     min_age: Annotated[
         int | None, typer.Option(min=0, metavar="YEARS", help="Only speakers this old, by the manifest's age column.")
     ] = None,
@@ -53,10 +54,9 @@ def recognition(
 ) -> None:
     """Withhold the prompts: the word error rate, and how the totals agree with those from the true prompts."""
     from legato.assessor import Assessor
-    from legato.corpus.layouts import read_corpus
     from legato.evaluation.unscripted import across_speakers, measure_recognition, of_age, recognition_lines
 
-    entries = read_corpus(corpus, split=split)
+    entries = corpus.read()
     if min_age is not None:
         entries = of_age(entries, min_age)
     if limit:

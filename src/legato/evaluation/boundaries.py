@@ -101,10 +101,8 @@ def measure_boundaries(
         words_placed=sum(c.typed - len(c.skipped) for c in comparisons),
         compared=len(compared),
         words_without_reference=sum(typed for typed, _ in compared) - referenced,
-        words=_closeness([c.word_errors for c in comparisons], speakers, referenced),
-        phones=_closeness(
-            [c.phone_errors for c in comparisons], speakers, sum(c.reference_phones for c in comparisons)
-        ),
+        words=_accuracy([c.word_errors for c in comparisons], speakers, referenced),
+        phones=_accuracy([c.phone_errors for c in comparisons], speakers, sum(c.reference_phones for c in comparisons)),
         incomplete=[
             LeftOut(entry.id, f"skipped {' '.join(c.skipped)}" if c.status == "ok" else c.status)
             for entry, c in result.done
@@ -165,7 +163,7 @@ def _errors(ours: Word | Phone, theirs: Interval) -> tuple[float, float]:
     return apart(ours.start, theirs.start), apart(ours.end, theirs.end)
 
 
-def _closeness(by_recording: Sequence[list[float]], speakers: Sequence[str], units: int) -> BoundaryAccuracy | None:
+def _accuracy(by_recording: Sequence[list[float]], speakers: Sequence[str], units: int) -> BoundaryAccuracy | None:
     if not units:
         return None
     errors = np.concatenate(by_recording)

@@ -10,6 +10,7 @@ from scipy import signal
 from legato.audio import SAMPLE_RATE, Samples
 
 Random = np.random.Generator
+Conditions = dict[str, Callable[[Samples, Random], Samples]]
 
 
 def coloured_noise(length: int, rng: Random) -> Samples:
@@ -112,7 +113,7 @@ def degraded(samples: Samples, other_speech: Samples, rng: Random) -> Samples:
     return samples
 
 
-CONDITIONS: dict[str, Callable[[Samples, Random], Samples]] = {
+POOR_SOUND: Conditions = {
     "noise at 20 dB": lambda samples, rng: with_noise(samples, coloured_noise(len(samples), rng), 20),
     "noise at 10 dB": lambda samples, rng: with_noise(samples, coloured_noise(len(samples), rng), 10),
     "noise at 0 dB": lambda samples, rng: with_noise(samples, coloured_noise(len(samples), rng), 0),
@@ -122,9 +123,9 @@ CONDITIONS: dict[str, Callable[[Samples, Random], Samples]] = {
     "30% clipped": lambda samples, _: clipped(samples, 0.3),
     "telephone band": lambda samples, _: band_limited(samples, 300, 3400),
 }
-"""What robustness is measured under. The worse of each pair lies beyond what training holds."""
+"""What `evaluate robustness` tries. The worse of each pair lies beyond what training holds."""
 
-TRIALS: dict[str, Callable[[Samples, Random], Samples]] = {
+MILD_CHANGES: Conditions = {
     "1.25 times the tempo": lambda samples, _: at_tempo(samples, 1.25),
     "1.15 times the speed and pitch": lambda samples, _: at_speed(samples, 1.15),
     "0.75 times the tempo": lambda samples, _: at_tempo(samples, 0.75),
@@ -133,4 +134,4 @@ TRIALS: dict[str, Callable[[Samples, Random], Samples]] = {
     "5% of samples clipped": lambda samples, _: clipped(samples, 0.05),
     "telephone band": lambda samples, _: band_limited(samples, 300, 3400),
 }
-"""The conditions under which the packaged grader's stability is reported."""
+"""What `evaluate stability` tries. None of them should change a recording's accuracy."""

@@ -1,4 +1,4 @@
-"""A corpus as the graders hear it. Listening is the slow part, so each recording's tables may be kept on disk."""
+"""The graders' features of a corpus. Extracting them is the slow part, so each recording's may be cached on disk."""
 
 import hashlib
 from collections.abc import Callable
@@ -24,7 +24,7 @@ from legato.version import __version__
 
 @dataclass
 class FeatureCache:
-    """`work` is where to keep what was heard, if anywhere. With `textgrids` no audio is read."""
+    """`work` is where to cache the features, if anywhere. With `textgrids` no audio is read."""
 
     work: Path | None = None
     textgrids: bool = False
@@ -37,7 +37,7 @@ class FeatureCache:
         """Raises `InputError` for a recording that `assess` would not grade."""
         if self.textgrids:
             return read_timing(entry)
-        return self.kept(entry, "", lambda: self._listen(entry))
+        return self.kept(entry, "", lambda: self._extract(entry))
 
     def kept(self, entry: Entry, variant: str, make: Callable[[], Heard]) -> Heard:
         """What `make` gives, which is made again if the recording, its text, the encoder or the release has changed."""
@@ -45,7 +45,7 @@ class FeatureCache:
             return make()
         audio = entry.audio.stat()
         key = (entry.audio.resolve(), audio.st_size, audio.st_mtime_ns, entry.segment, entry.text, variant, __version__)
-        folder = self.work / f"heard-{self.assessor.models.acoustic.fingerprint}"
+        folder = self.work / f"features-{self.assessor.models.acoustic.fingerprint}"
         path = folder / hashlib.sha256(repr(key).encode()).hexdigest()[:24]
         if not path.exists():
             content = msgspec.msgpack.encode(make(), enc_hook=_packed)
@@ -53,7 +53,7 @@ class FeatureCache:
             write_whole_bytes(path, content)
         return msgspec.msgpack.decode(path.read_bytes(), type=Heard, dec_hook=_unpacked)
 
-    def _listen(self, entry: Entry) -> Heard:
+    def _extract(self, entry: Entry) -> Heard:
         speech = self.assessor.align(recording_of(entry), entry.text or None)
         if (status := Evidence(speech).status) != "ok":
             raise InputError(f"its status is {status}")

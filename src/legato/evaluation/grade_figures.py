@@ -16,7 +16,12 @@ from legato.corpus.ratings import SentenceMarks
 from legato.errors import InputError
 from legato.evaluation.bootstrap import BootstrapEstimate, estimate_mean, estimate_of
 from legato.evaluation.grade_marks import MarkColumn, language_in, mark_column
-from legato.evaluation.grade_metrics import ClassificationAccuracy, GradeAccuracy, closeness, guesses
+from legato.evaluation.grade_metrics import (
+    ClassificationAccuracy,
+    GradeAccuracy,
+    classification_accuracy,
+    grade_accuracy,
+)
 from legato.scoring.grader import MARKED, TOP
 from legato.scoring.speaker import grade_speaker
 
@@ -119,7 +124,7 @@ def measure_grades(
     for entry, result in done:
         groups[entry.columns.get(by, "") if by else EVERYONE].append((entry, result))
     marked = {name: rows for name, column in columns.items() if (rows := _marked(done, column))}
-    marks = {str(name): _closeness(rows, name) for name, rows in marked.items()}
+    marks = {str(name): _against_marks(rows, name) for name, rows in marked.items()}
     return GradeFigures(
         len(done) + len(assessed.left_out),
         done[0][1].models,
@@ -141,7 +146,7 @@ def measure_languages(assessed: Processed[Assessment], column: str) -> LanguageF
     return LanguageFigures(
         len(true),
         dict(zip(languages, np.bincount(guessed, None, len(languages)).tolist(), strict=True)),
-        guesses(known, guessed[rows], languages, speakers) if rows else None,
+        classification_accuracy(known, guessed[rows], languages, speakers) if rows else None,
         assessed.left_out,
     )
 
@@ -158,9 +163,9 @@ def _marked(done: Assessed, column: MarkColumn) -> list[tuple[str, float, Assess
     return rows
 
 
-def _closeness(rows: Sequence[tuple[str, float, Assessment]], graded: Graded) -> GradeAccuracy:
+def _against_marks(rows: Sequence[tuple[str, float, Assessment]], graded: Graded) -> GradeAccuracy:
     speakers, marks, results = zip(*rows, strict=True)
-    return closeness(marks, [graded.of(result) for result in results], speakers)
+    return grade_accuracy(marks, [graded.of(result) for result in results], speakers)
 
 
 def _covered(rows: Sequence[tuple[str, float, Assessment]], graded: Graded) -> BootstrapEstimate:
@@ -203,7 +208,7 @@ def _of_words(done: Assessed, ratings: Mapping[str, SentenceMarks]) -> dict[str,
                 phones += [(PHONE_SCALE * mark, phone.score or 0, speaker_of(entry)) for mark, phone in theirs]
     if not words:
         raise InputError("the ratings are of other recordings: none has the id and the words of one in the corpus")
-    return {name: closeness(*zip(*rows, strict=True)) for name, rows in (("words", words), ("phones", phones))}
+    return {name: grade_accuracy(*zip(*rows, strict=True)) for name, rows in (("words", words), ("phones", phones))}
 
 
 def _of_stress(done: Assessed, ratings: Mapping[str, SentenceMarks]) -> StressFigures:

@@ -44,7 +44,7 @@ class GradeAccuracy:
     """Between each speaker's mean mark and mean grade."""
 
 
-def closeness(marks: ArrayLike, grades: ArrayLike, speakers: Sequence[str]) -> GradeAccuracy:
+def grade_accuracy(marks: ArrayLike, grades: ArrayLike, speakers: Sequence[str]) -> GradeAccuracy:
     columns = np.asarray(marks, float), np.asarray(grades, float)
     names, numbers = np.unique(np.asarray(speakers), return_inverse=True)
     means = (np.bincount(numbers, column) / np.bincount(numbers) for column in columns)
@@ -64,7 +64,7 @@ class ClassificationAccuracy:
     """For each true language, how often each was guessed."""
 
 
-def guesses(
+def classification_accuracy(
     true: NDArray, guessed: NDArray, languages: Sequence[str], speakers: Sequence[str]
 ) -> ClassificationAccuracy:
     """`true` and `guessed` index `languages`."""

@@ -18,7 +18,7 @@ def grade_lines(figures: GradeFigures) -> Lines:
         ),
     )
     if figures.marks:
-        yield from closeness_lines("Against the marks", figures.marks)
+        yield from grade_accuracy_lines("Against the marks", figures.marks)
     for name, share in figures.covered.items():
         yield f"Speakers whose mean {name} mark lay in their interval: {percent(share)}"
     if stress := figures.stress:
@@ -32,20 +32,20 @@ def grade_lines(figures: GradeFigures) -> Lines:
 def language_lines(figures: LanguageFigures) -> Lines:
     yield from table(["Guessed", "recordings"], *([name, str(count)] for name, count in figures.guessed.items()))
     if figures.known:
-        yield from guess_lines("Of the model's languages", {"all": figures.known})
+        yield from classification_lines("Of the model's languages", {"all": figures.known})
         yield from confusion_lines("Confusions", figures.known)
         yield INTERVALS
     yield from recording_lines("Left out", figures.left_out)
 
 
-def closeness_lines(title: str, rows: Mapping[str, GradeAccuracy]) -> Lines:
+def grade_accuracy_lines(title: str, rows: Mapping[str, GradeAccuracy]) -> Lines:
     yield from table(
         [title, "items", "PCC", "MSE", "PCC by speaker"],
         *([name, str(c.items), figure(c.pcc), figure(c.mse), figure(c.speaker_pcc)] for name, c in rows.items()),
     )
 
 
-def guess_lines(title: str, rows: Mapping[str, ClassificationAccuracy]) -> Lines:
+def classification_lines(title: str, rows: Mapping[str, ClassificationAccuracy]) -> Lines:
     yield from table(
         [title, "accuracy", "balanced accuracy"],
         *([name, percent(own.accuracy), percent(own.balanced_accuracy)] for name, own in rows.items()),

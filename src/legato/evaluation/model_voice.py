@@ -21,10 +21,10 @@ class Tally:
     unused: int = 0
     unsure: int = 0
 
-    def add(self, heard: Usage) -> None:
-        self.used += heard.used is True
-        self.unused += heard.used is False
-        self.unsure += heard.used is None
+    def add(self, usage: Usage) -> None:
+        self.used += usage.used is True
+        self.unused += usage.used is False
+        self.unsure += usage.used is None
 
 
 @dataclass
@@ -61,7 +61,7 @@ def measure_voice(
 ) -> VoiceFigures:
     """`limit` is the most sentences of each skill."""
 
-    def hear(sentence: Sentence, samples: Samples, chances: list[Chance]) -> list[Usage]:
+    def usages_in(sentence: Sentence, samples: Samples, chances: list[Chance]) -> list[Usage]:
         result = assessor.assess(Recording(samples), sentence.text)
         verdicts = Verdicts(result)
         return [verdicts[chance] if result.status == "ok" else Usage(None) for chance in chances]
@@ -71,13 +71,13 @@ def measure_voice(
     for skill, sentence in progress(lessons, "Listening"):
         prompt, figures = read_prompt(sentence.text), by_skill[skill.id]
         chances = taught(skill, prompt)
-        for chance, heard in zip(chances, hear(sentence, voice.fluently(prompt), chances), strict=True):
-            figures.fluent.add(heard)
-            figures.expected += heard.expected
-            if heard.used is False:
+        for chance, usage in zip(chances, usages_in(sentence, voice.fluently(prompt), chances), strict=True):
+            figures.fluent.add(usage)
+            figures.expected += usage.expected
+            if usage.used is False:
                 misses.append(Miss(sentence.id, prompt.words[chance.word].text))
-        for heard in hear(sentence, voice.word_by_word(prompt), chances):
-            figures.word_by_word.add(heard)
+        for usage in usages_in(sentence, voice.word_by_word(prompt), chances):
+            figures.word_by_word.add(usage)
     return VoiceFigures(voice.name, assessor.models.fingerprints, len(lessons), by_skill, misses)
 
 

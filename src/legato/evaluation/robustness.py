@@ -1,6 +1,7 @@
-"""How verdicts and grades move when a recording is made worse. The clean recording's own result is the reference."""
+"""How verdicts and scores move when a recording is changed. The clean recording's own result is the reference."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import zlib
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,24 +10,31 @@ from legato.assessment import Assessment
 from legato.assessor import Assessor
 from legato.audio import Recording, Samples
 from legato.corpus.audio import recording_of
-from legato.corpus.entry import Entry
+from legato.corpus.entry import Entry, speaker_of
 from legato.corpus.processing import LeftOut, Progress, no_progress, process_entries
+from legato.errors import InputError
+from legato.evaluation.bootstrap import BootstrapEstimate, estimate_mean
+from legato.evaluation.degradation import Conditions
+from legato.evaluation.tables import INTERVALS, Lines, figure, percent, recording_lines, table
+from legato.scoring.grader import MARKED
 
-Condition = Callable[[Samples, np.random.Generator], Samples]
 CLEAN = "as recorded"
 
 
 @dataclass(frozen=True)
 class Movement:
-    assessed: float
+    assessed: BootstrapEstimate
     """The share of the recordings whose status is still `ok`."""
-    sure: float
+    sure: BootstrapEstimate
     """The share of their verdicts that are not `unsure`."""
-    reversed: float
+    reversed: BootstrapEstimate
     """Of the verdicts that are sure both times, the share that changed sides."""
-    total_change: float
-    total_distance: float
-    """The mean change in the total score, and the mean of its size."""
+    scored: int
+    """How many recordings still have scores."""
+    mean: dict[str, BootstrapEstimate]
+    """Each score of the changed recording, less the clean one's."""
+    total_absolute: BootstrapEstimate
+    """The size of the change in the total."""
 
 
 @dataclass(frozen=True)
@@ -37,31 +45,57 @@ class RobustnessFigures:
 
 
 def measure_robustness(
-    entries: Sequence[Entry], assessor: Assessor, conditions: Mapping[str, Condition], progress: Progress = no_progress
+    entries: Sequence[Entry], assessor: Assessor, conditions: Conditions, progress: Progress = no_progress
 ) -> RobustnessFigures:
-    rng = np.random.default_rng(0)
+    def assess_versions(entry: Entry) -> dict[str, Assessment]:
+        def assess(samples: Samples) -> Assessment:
+            return assessor.assess(Recording(samples.astype(np.float32)), entry.text or None)
 
-    def assess(entry: Entry) -> dict[str, Assessment]:
-        clean = recording_of(entry).samples
-        versions = {CLEAN: clean} | {name: worsen(clean, rng) for name, worsen in conditions.items()}
-        return {name: assessor.assess(Recording(samples), entry.text) for name, samples in versions.items()}
+        samples, rng = recording_of(entry).samples, np.random.default_rng(zlib.crc32(entry.id.encode()))
+        if (clean := assess(samples)).status != "ok":
+            raise InputError(f"as it is, its status is {clean.status}")
+        return {CLEAN: clean} | {name: assess(change(samples, rng)) for name, change in conditions.items()}
 
-    result = process_entries(progress(entries, "Assessing"), assess)
-    usable = [results for _, results in result.done if results[CLEAN].status == "ok"]
-    movements = {name: _movement([(one[CLEAN], one[name]) for one in usable]) for name in (CLEAN, *conditions)}
-    return RobustnessFigures(len(usable), movements, result.left_out)
+    found = process_entries(progress(entries, "Assessing"), assess_versions)
+    movements = {
+        name: _movement([(speaker_of(entry), versions[CLEAN], versions[name]) for entry, versions in found.done])
+        for name in (CLEAN, *conditions)
+    }
+    return RobustnessFigures(len(found.done), movements, found.left_out)
 
 
-def _movement(pairs: Sequence[tuple[Assessment, Assessment]]) -> Movement:
-    verdicts = [(dict(_verdicts(clean)), dict(_verdicts(poor))) for clean, poor in pairs]
-    both = [(before.get(key, "unsure"), now) for before, after in verdicts for key, now in after.items()]
-    changes = [poor.scores.total - clean.scores.total for clean, poor in pairs if clean.scores and poor.scores]
+def robustness_lines(figures: RobustnessFigures) -> Lines:
+    conditions = figures.conditions.items()
+    yield from table(
+        [f"{figures.recordings} recordings", "still assessed", "sure verdicts", "reversed"],
+        *([name, *map(percent, (own.assessed, own.sure, own.reversed))] for name, own in conditions),
+    )
+    yield from table(
+        ["Mean change in the scores", "still scored", *MARKED, "total, either way"],
+        *(
+            [name, str(own.scored), *(figure(change, 2) for change in (*own.mean.values(), own.total_absolute))]
+            for name, own in conditions
+            if name != CLEAN
+        ),
+    )
+    yield INTERVALS
+    yield from recording_lines("Left out", figures.left_out)
+
+
+def _movement(pairs: Sequence[tuple[str, Assessment, Assessment]]) -> Movement:
+    """Each pair is a speaker, the clean recording's result and the changed one's."""
+    verdicts = []
+    for speaker, clean, changed in pairs:
+        before = dict(_verdicts(clean))
+        verdicts += [(speaker, before.get(site, "unsure"), now) for site, now in _verdicts(changed)]
+    scored = [(who, clean.scores, changed.scores) for who, clean, changed in pairs if clean.scores and changed.scores]
     return Movement(
-        _mean([poor.status == "ok" for _, poor in pairs]),
-        _mean([now != "unsure" for _, now in both]),
-        _mean([before != now for before, now in both if "unsure" not in (before, now)]),
-        _mean(changes),
-        _mean([abs(change) for change in changes]),
+        _mean([(who, changed.status == "ok") for who, _, changed in pairs]),
+        _mean([(who, now != "unsure") for who, _, now in verdicts]),
+        _mean([(who, was != now) for who, was, now in verdicts if "unsure" not in (was, now)]),
+        len(scored),
+        {name: _mean([(who, getattr(now, name) - getattr(was, name)) for who, was, now in scored]) for name in MARKED},
+        _mean([(who, abs(now.total - was.total)) for who, was, now in scored]),
     )
 
 
@@ -72,5 +106,5 @@ def _verdicts(result: Assessment) -> Iterator[tuple[tuple[int, str], str]]:
                 yield (index, task), judgement.verdict
 
 
-def _mean(values: Sequence[float]) -> float:
-    return round(sum(values) / len(values), 4) if values else 0.0
+def _mean(by_speaker: Sequence[tuple[str, float]]) -> BootstrapEstimate:
+    return estimate_mean([value for _, value in by_speaker], [speaker for speaker, _ in by_speaker])

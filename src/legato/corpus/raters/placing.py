@@ -60,12 +60,12 @@ def _word(mark: RaterMark, near: Times) -> range | None:
 def _pair(mark: RaterMark, near: Times) -> range | None:
     """Raters draw an interval either around the join or around both words."""
 
-    def misfit(word: int) -> float:
+    def distance(word: int) -> float:
         (start, left), (right, end) = near[word], near[word + 1]
         outside = max(mark.start - right, left - mark.end, 0)
         return outside + min(_apart(mark, left - HALF_A_PHONE, right + HALF_A_PHONE), _apart(mark, start, end))
 
-    first = min((word for word in near if word + 1 in near), key=misfit, default=None)
+    first = min((word for word in near if word + 1 in near), key=distance, default=None)
     return None if first is None else range(first, first + 2)
 
 

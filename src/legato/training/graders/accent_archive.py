@@ -6,7 +6,7 @@ from legato.corpus.layouts import read_corpus
 from legato.corpus.processing import Progress
 from legato.evaluation.grade_corpus import FeatureCache
 from legato.evaluation.tables import Lines
-from legato.training.graders.labelled import hear_languages
+from legato.training.graders.labelled import extract_languages
 from legato.training.graders.own_model import FIRST_LANGUAGE, GraderPlan, destination, train_first_language
 from legato.training.graders.reports import training_lines
 
@@ -32,6 +32,6 @@ LICENSE and NOTICE.
 def rebuild(corpora: Path, work: Path, out: Path, progress: Progress) -> Lines:
     plan = GraderPlan(destination(out, FIRST_LANGUAGE, LICENCE_FILE), FeatureCache(work), FOLDS, progress)
     entries = [entry for entry in read_corpus(corpora / "accent-archive") if entry.columns["audio"]]
-    training = train_first_language(hear_languages(entries, "l1", LANGUAGES, plan.feature_cache, progress), plan)
+    training = train_first_language(extract_languages(entries, "l1", LANGUAGES, plan.feature_cache, progress), plan)
     (out / LICENCE_FILE).write_text(LICENCE, "utf-8")
     return training_lines(training)

@@ -20,7 +20,12 @@ from torch import Tensor, nn
 from legato.corpus.processing import Progress
 from legato.errors import InputError
 from legato.evaluation.bootstrap import BootstrapEstimate, estimate_mean
-from legato.evaluation.grade_metrics import ClassificationAccuracy, GradeAccuracy, closeness, guesses
+from legato.evaluation.grade_metrics import (
+    ClassificationAccuracy,
+    GradeAccuracy,
+    classification_accuracy,
+    grade_accuracy,
+)
 from legato.rhythm.intervals import Pauses, Segment, timeline
 from legato.rhythm.measures import BASELINE, measure_rhythm
 from legato.rhythm.tuned_pvi import Tunings
@@ -87,7 +92,9 @@ def grade_tables(corpus: Labelled[float], setup: Setup) -> GradeTables:
     if audio:
         answers["deep_both"] = systems.deep_together() if setup.paper else (answers["deep"] + answers["learned"]) / 2
     rows, speakers = systems.tested
-    found = {name: closeness(np.array(items.labels)[rows], own[rows, 0], speakers) for name, own in answers.items()}
+    found = {
+        name: grade_accuracy(np.array(items.labels)[rows], own[rows, 0], speakers) for name, own in answers.items()
+    }
     table_1 = {"Baseline": found["baseline"], "With isochrony and tuned PVI": found["extended"], "Deep": found["deep"]}
     if not audio:
         return GradeTables(table_1, {})
@@ -121,7 +128,7 @@ def language_tables(
         for band, inside in _bands(marks, names).items()
         if inside.any()
     }
-    table_2 = {name: guesses(true, own, languages, speakers) for name, own in guessed.items()}
+    table_2 = {name: classification_accuracy(true, own, languages, speakers) for name, own in guessed.items()}
     return LanguageTables(table_2, table_3, predicted)
 
 

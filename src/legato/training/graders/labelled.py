@@ -1,4 +1,4 @@
-"""A user's corpus, heard, with a mark or a first language for each recording."""
+"""The features of a user's corpus, with a mark or a first language for each recording."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -45,14 +45,14 @@ def entries_for(feature_cache: FeatureCache, corpus: Path, text: str | None, spl
     return [replace(e, problem=None) if not e.columns.get("audio") and textgrids_of(e) else e for e in entries]
 
 
-def hear_labelled(
+def extract_labelled(
     entries: Sequence[Entry], label_of: Callable[[Entry], T], feature_cache: FeatureCache, progress: Progress
 ) -> Labelled[T]:
     # The labels are checked first, so that a corpus that cannot do is refused before the slow part.
     named = process_entries(entries, label_of)
     _check_speakers([entry for entry, _ in named.done])
     found = process_entries(
-        progress([e for e, _ in named.done], "listening"), lambda e: (feature_cache.features(e), label_of(e))
+        progress([e for e, _ in named.done], "Extracting features"), lambda e: (feature_cache.features(e), label_of(e))
     )
     kept = [entry for entry, _ in found.done]
     _check_speakers(kept)
@@ -60,7 +60,7 @@ def hear_labelled(
     return Labelled(kept, list(heard), list(labels), named.left_out + found.left_out)
 
 
-def hear_languages(
+def extract_languages(
     entries: Sequence[Entry], column: str, wanted: Sequence[str], feature_cache: FeatureCache, progress: Progress
 ) -> Labelled[str]:
     """Of the `wanted` languages alone, if any are named. A language with too few speakers is left out."""
@@ -78,7 +78,7 @@ def hear_languages(
         return language
 
     of_chosen = [entry for entry in entries if not chosen or language_in(entry.columns.get(column, "")) in chosen]
-    return hear_labelled(of_chosen, language_of, feature_cache, progress)
+    return extract_labelled(of_chosen, language_of, feature_cache, progress)
 
 
 def marks_problem(marks: Sequence[float], speakers: Sequence[str], folds: int) -> Dataset:

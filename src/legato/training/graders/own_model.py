@@ -14,7 +14,12 @@ from legato.acoustics.model import copy_encoder
 from legato.assessment import Scale
 from legato.corpus.processing import LeftOut, Progress
 from legato.evaluation.grade_corpus import FeatureCache
-from legato.evaluation.grade_metrics import ClassificationAccuracy, GradeAccuracy, closeness, guesses
+from legato.evaluation.grade_metrics import (
+    ClassificationAccuracy,
+    GradeAccuracy,
+    classification_accuracy,
+    grade_accuracy,
+)
 from legato.rhythm.tuned_pvi import Tunings
 from legato.runtime import DESCRIPTION, ENCODER_FILES, write_json
 from legato.scoring.deep_rhythm import WEIGHTS
@@ -71,7 +76,7 @@ def train_grader(corpus: Labelled[float], name: str, scale: Scale, plan: GraderP
     lengths = np.array([speaking_time(heard) for heard in corpus.heard])
     scale = calibrated(scale, grades[ALL] - corpus.labels, corpus.speakers, lengths)
     stack.save(TrainedDescription(task="grader", name=name, scale=scale, tunings=stack.tunings))
-    figures = {group: closeness(corpus.labels, values, corpus.speakers) for group, values in grades.items()}
+    figures = {group: grade_accuracy(corpus.labels, values, corpus.speakers) for group, values in grades.items()}
     return replace(_training(corpus, plan), scale=scale, grades=figures)
 
 
@@ -88,7 +93,7 @@ def train_first_language(corpus: Labelled[str], plan: GraderPlan) -> Training:
     stack.save(description)
     true = problem.targets.argmax(axis=1)
     figures = {
-        group: guesses(true, unseen.argmax(axis=1), languages, corpus.speakers)
+        group: classification_accuracy(true, unseen.argmax(axis=1), languages, corpus.speakers)
         for group, unseen in stack.unseen.items()
     }
     return replace(_training(corpus, plan), languages=figures)

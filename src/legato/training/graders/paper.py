@@ -16,7 +16,7 @@ from legato.scoring.features import Features
 from legato.scoring.grader import MARKED, Grader
 from legato.scoring.heard import Heard
 from legato.training.graders.experiments import GradeTables, LanguageTables, Setup, grade_tables, language_tables
-from legato.training.graders.labelled import hear_labelled, hear_languages
+from legato.training.graders.labelled import extract_labelled, extract_languages
 
 USUAL_MARKS, USUAL_L1, USUAL_SPLITS = ("total", "level"), ("l1",), ("train", "test")
 
@@ -49,10 +49,10 @@ def paper_tables(entries: Sequence[Entry], columns: Columns, feature_cache: Feat
     grades, languages, left_out = None, None, list[LeftOut]()
     if mark:
         column = mark_column(entries, mark, columns.levels)
-        marked = hear_labelled(entries, column.of, feature_cache, setup.progress)
+        marked = extract_labelled(entries, column.of, feature_cache, setup.progress)
         grades, left_out = grade_tables(marked, setup), marked.left_out
     if l1:
-        spoken = hear_languages(entries, l1, columns.languages, feature_cache, setup.progress)
+        spoken = extract_languages(entries, l1, columns.languages, feature_cache, setup.progress)
         if mark:
             marks = {id(entry): value for entry, value in zip(marked.entries, marked.labels, strict=True)}
             levels = [marks.get(id(entry), math.nan) for entry in spoken.entries]

@@ -1,6 +1,6 @@
 """What the commands that train graders, and those that repeat the paper's experiments, print."""
 
-from legato.evaluation.grade_tables import closeness_lines, confusion_lines, guess_lines
+from legato.evaluation.grade_tables import classification_lines, confusion_lines, grade_accuracy_lines
 from legato.evaluation.tables import INTERVALS, Lines, figure, percent, recording_lines, table
 from legato.training.graders.own_model import ALL, Training
 from legato.training.graders.paper import PaperTables
@@ -11,9 +11,9 @@ def training_lines(training: Training) -> Lines:
     if training.scale and training.grades:
         scale = training.scale
         yield f"Scale: {', '.join(scale.levels) or f'{scale.lowest:g} to {scale.highest:g}'}"
-        yield from closeness_lines("On unseen speakers", training.grades)
+        yield from grade_accuracy_lines("On unseen speakers", training.grades)
     if training.languages:
-        yield from guess_lines("On unseen speakers", training.languages)
+        yield from classification_lines("On unseen speakers", training.languages)
         yield from confusion_lines("Confusions", training.languages[ALL])
     yield f"The model is the row '{ALL}'. The others are its groups of features, each alone."
     yield INTERVALS
@@ -23,9 +23,9 @@ def training_lines(training: Training) -> Lines:
 def paper_lines(tables: PaperTables) -> Lines:
     yield tables.method
     if tables.grades:
-        yield from closeness_lines("Table 1: grades", tables.grades.table_1)
+        yield from grade_accuracy_lines("Table 1: grades", tables.grades.table_1)
     if languages := tables.languages:
-        yield from guess_lines("Table 2: first language", languages.table_2)
+        yield from classification_lines("Table 2: first language", languages.table_2)
         for name, found in languages.table_2.items():
             yield from confusion_lines(name, found)
         level = "PREDICTED total" if languages.levels_are_predicted else "level"
