@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from legato.audio import SAMPLE_RATE, Recording, read_audio
 from legato.errors import InputError
+from legato.reports.pages.sound import to_mp3
 
 VOICE = syllables()
 HISS = np.random.default_rng(0).normal(size=len(VOICE)).astype(np.float32)
@@ -54,6 +55,8 @@ def likeness(samples: np.ndarray, reference: np.ndarray = VOICE) -> float:
 
 @pytest.mark.parametrize("name", FORMATS)
 def test_every_format_gives_the_same_times(name):
+    if name == "mp3 8 kHz" and av.__version__.startswith("19."):
+        pytest.skip("below 32 kHz, the MP3 files that PyAV 19 writes state the wrong delay")
     recording = read_audio(encoded(name))
     assert abs(lag(recording.samples)) <= 0.001
     assert recording.duration == pytest.approx(2.0, abs=0.07)
@@ -254,3 +257,7 @@ def test_tags_in_an_old_encoding_do_not_stop_the_sound(title):
     tags = chunk(b"LIST", b"INFO" + chunk(b"INAM", title + b"\0"))
     tagged = chunk(b"RIFF", b"WAVE" + tags + plain[12:])
     assert read_audio(tagged).samples.tolist() == [0.25] * SAMPLE_RATE
+
+
+def test_the_mp3_that_legato_writes_keeps_its_times():
+    assert abs(lag(read_audio(to_mp3(VOICE)).samples)) <= 0.001

@@ -54,7 +54,7 @@ export async function setTextPage(signal, id, marked) {
 export function freeSpeechPage(signal) {
   const title = heading("Speak freely", "Legato writes down what you say, and then listens to how you said it. The first time takes longer, while it downloads a speech recogniser.");
   if (!session.no_free_speech) return [title, studio(signal, { task: {} })];
-  return [title, h("section", h("h2", "This needs one more part of Legato"), h("p.command", session.no_free_speech), link("Back to the lessons", "#/"))];
+  return [title, h("section", h("h2", "This needs one more part of Legato"), h("p.command", session.no_free_speech), h("p", "Then reload this page."), link("Back to the lessons", "#/"))];
 }
 
 /** An earlier recording, where it can be tried again. */
