@@ -53,7 +53,7 @@ def test_every_sentence_holds_what_its_skill_teaches(skill):
         places = {c.word for c in taught(skill, prompt) if c.code != "reduce" or c.word not in blended}
         assert len(places) >= (3 if skill.id == "rhythm" else 2 if sentence.level == 3 else 1), sentence.text
         assert not any(token.predicted for word in prompt.words for token in word.readings[0]), sentence.text
-        assert all(len(word.readings) == 1 for word in prompt.words), sentence.text
+        assert all(len(word.readings) == 1 or "'" in word.spelling for word in prompt.words), sentence.text
 
 
 def test_sure_verdicts_go_to_their_own_skills():

@@ -42,6 +42,8 @@ def heard_form(said: Word, word: PromptWord) -> Phones:
     aligned = aligned_phones(said) or word.citation
     if said.reduction is None or said.reduction.verdict == "unsure" or not word.has_weak_form:
         return aligned
+    if said.reduction.verdict == "reduced" and not any(map(is_vowel, aligned)):
+        return aligned
     forms = weak_forms(word) if said.reduction.verdict == "reduced" else strong_forms(word)
     return max(forms, key=lambda form: (form == aligned, consonants(form) == consonants(aligned)))
 

@@ -24,6 +24,8 @@ class AlignedPhone(NamedTuple):
     phone: str = ""
     weak: bool = False
     blended: bool = False
+    contracted: bool = False
+    """Part of two typed words that were said as one. The clitic's phones are `weak`, and its host's are not."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,9 @@ class Alignment:
 
     def phones(self, word: int) -> list[AlignedPhone]:
         return [self.segments[index] for index in self.places[word] if self.segments[index].phone]
+
+    def is_contracted(self, word: int) -> bool:
+        return word in self.places and self.segments[self.places[word][-1]].contracted
 
 
 def align(scores: Matrix, prompt: Prompt, costs: Costs, beam: float = BEAM) -> Alignment:

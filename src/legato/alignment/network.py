@@ -1,8 +1,8 @@
 """A prompt as a network of all the ways to say it: the extended recognition network of Chen et al. (2022, §4.1).
 
-Each word offers its readings, strong forms and weak forms, and neighbours offer their blends. A pause may come between
-words, and a glottal onset before a word's first vowel. At a cost, words may be skipped, a first try at a word
-or other unscripted speech may come between them, and the reading may stop early.
+Each word offers its readings, strong forms and weak forms, and neighbours offer their blends and contractions. A pause
+may come between words, and a glottal onset before a word's first vowel. At a cost, words may be skipped, a first try at
+a word or other unscripted speech may come between them, and the reading may stop early.
 """
 
 import math
@@ -16,7 +16,7 @@ from legato.acoustics.description import Costs
 from legato.acoustics.sounds import ANY_SPEECH, GLOTTAL, SILENCE, sound_of
 from legato.alignment.search import Graph
 from legato.phonetics.phones import is_vowel
-from legato.text.words import Prompt, Reading
+from legato.text.words import Contraction, Prompt, Reading
 
 FORCED = Costs(skip=math.inf, unscripted=math.inf, early_stop=math.inf)
 """For a recording that is known to hold the prompt and nothing else. It suits any encoder: no cost of it is fitted."""
@@ -33,6 +33,7 @@ class Label(NamedTuple):
     phone: str = ""
     weak: bool = False
     blended: bool = False
+    contracted: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Network:
 def build_network(prompt: Prompt, costs: Costs) -> Network:
     builder = _Builder(costs)
     blends = {blend.first: blend for blend in prompt.blends}
+    contractions = {contraction.first: contraction for contraction in prompt.contractions}
     arrivals: dict[int, list[_Arc]] = {}
     skipping: list[_Arc] = []
     for index, word in enumerate(prompt.words):
@@ -62,8 +64,24 @@ def build_network(prompt: Prompt, costs: Costs) -> Network:
                     Label(index + i, phone, weak=True, blended=True) for i, part in enumerate(form) for phone in part
                 ]
                 arrivals.setdefault(blend.last + 1, []).append(builder.chain(start, labels, costs.blend))
+        if contraction := contractions.get(index):
+            ways = _contracted(prompt, contraction)
+            arrivals.setdefault(index + 2, []).extend(builder.alternatives(onset, ways, costs.blend))
     builder.final[builder.between_words([*arrivals.get(len(prompt.words), []), *skipping], NO_WORD)] = 0.0
     return builder.finish()
+
+
+def _contracted(prompt: Prompt, contraction: Contraction) -> list[list[Label]]:
+    """A host that has changed its shape, as *do* has in *don't*, counts as blended."""
+    unchanged = {form.phones for form in prompt.words[contraction.host].readings[0][0].forms if not form.weak}
+    return [
+        [
+            Label(word, phone, word == contraction.clitic, word == contraction.host and part not in unchanged, True)
+            for word, part in enumerate(form, contraction.first)
+            for phone in part
+        ]
+        for form in contraction.forms
+    ]
 
 
 @dataclass(slots=True)
@@ -131,19 +149,17 @@ class _Builder:
         for token in reading:
             if ends:
                 start, cost = self.between_words(ends, word), 0.0
-            onset = start
-            if any(is_vowel(form.phones[0]) for form in token.forms):
-                glottal = self.arc(start, GLOTTAL, self.costs.glottal_onset, Label(word))
-                onset = self.node([glottal, self.jump(start, 0.0)])
-            ends = [
-                self.chain(
-                    onset if is_vowel(form.phones[0]) else start,
-                    [Label(word, phone, form.weak) for phone in form.phones],
-                    cost,
-                )
-                for form in token.forms
-            ]
+            ways = [[Label(word, phone, form.weak) for phone in form.phones] for form in token.forms]
+            ends = self.alternatives(start, ways, cost)
         return ends
+
+    def alternatives(self, start: int, ways: Sequence[Sequence[Label]], cost: float) -> list[_Arc]:
+        """The last arc of each way. Those that open with a vowel may have a glottal onset."""
+        onset = start
+        if any(is_vowel(way[0].phone) for way in ways):
+            glottal = self.arc(start, GLOTTAL, self.costs.glottal_onset, Label(ways[0][0].word))
+            onset = self.node([glottal, self.jump(start, 0.0)])
+        return [self.chain(onset if is_vowel(way[0].phone) else start, way, cost) for way in ways]
 
     def finish(self) -> Network:
         possible = sorted((arc for arc in self.arcs if arc.cost < math.inf), key=lambda arc: arc.source)

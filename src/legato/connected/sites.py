@@ -1,7 +1,7 @@
 """The places in aligned speech where there is something to judge, and the rival ways of saying each."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Literal
 
@@ -10,7 +10,7 @@ from legato.alignment.aligner import AlignedPhone
 from legato.alignment.speech import AlignedSpeech, Sounds
 from legato.assessment import LiaisonKind
 from legato.phonetics.phones import STOPS, is_vowel, unstressed
-from legato.text.words import Blend, Reading
+from legato.text.words import Blend, Contraction, PromptWord, Reading
 
 Task = Literal["reduction", "liaison"]
 
@@ -47,7 +47,7 @@ def find_sites(speech: AlignedSpeech, task: Task) -> list[Site]:
 
 def reduction_site(speech: AlignedSpeech, word: int) -> Site | None:
     typed = speech.prompt.words[word]
-    if not typed.has_weak_form:
+    if not typed.has_weak_form or speech.alignment.is_contracted(word):
         return None
     forms = typed.readings[0][0].forms
     weak = [form.phones for form in forms if form.weak]
@@ -59,10 +59,31 @@ def reduction_site(speech: AlignedSpeech, word: int) -> Site | None:
 def blend_site(speech: AlignedSpeech, blend: Blend) -> Site | None:
     if not all(speech.follows_on(word) for word in range(blend.first, blend.last)):
         return None
+    if any(map(speech.alignment.is_contracted, range(blend.first, blend.last + 1))):
+        return None
     places = speech.alignment.places
     tokens = tuple(token for word in speech.prompt.words[blend.first : blend.last + 1] for token in word.readings[0])
     place = range(places[blend.first].start, places[blend.last].stop)
     return stretch_site(speech, blend.first, blend.name, place, [sum(form, ()) for form in blend.forms], _ways(tokens))
+
+
+def contraction_sites(speech: AlignedSpeech, contraction: Contraction) -> tuple[Site, Site] | None:
+    """Where it was said: the contraction against the words in full, and against its host with nothing after it."""
+    alignment, words = speech.alignment, speech.prompt.words
+    if not (alignment.is_contracted(contraction.clitic) and alignment.phones(contraction.clitic)[0].weak):
+        return None
+    if not alignment.is_contracted(contraction.host) or alignment.phones(contraction.host)[0].weak:
+        return None
+    place = range(alignment.places[contraction.first].start, alignment.places[contraction.first + 1].stop)
+    host, clitic = (words[index].readings[0][0] for index in (contraction.host, contraction.clitic))
+    in_full = replace(clitic, forms=tuple(form for form in clitic.forms if not form.weak))
+    pair = (host, in_full) if contraction.host == contraction.first else (in_full, host)
+    forms = [sum(form, ()) for form in contraction.forms]
+    full, dropped = (
+        stretch_site(speech, contraction.clitic, clitic.spelling, place, forms, _ways(rival))
+        for rival in (pair, (host,))
+    )
+    return full, dropped
 
 
 def stretch_site(
@@ -101,10 +122,12 @@ def liaison_site(speech: AlignedSpeech, word: int) -> Site | None:
         return None
     said, following = speech.alignment.phones(word), speech.alignment.phones(word + 1)
     last, first = said[-1], following[0]
+    if last.contracted and first.contracted:
+        return None
     # A dropped consonant or a blend does not change what kind of pair the text holds.
     typed, next_typed = speech.prompt.words[word : word + 2]
-    ending = typed.citation[-1] if len(typed.readings) == 1 else last.phone
-    opening = next_typed.citation[0] if len(next_typed.readings) == 1 and not is_vowel(first.phone) else first.phone
+    ending = typed.citation[-1] if _has_one_shape(typed) else last.phone
+    opening = next_typed.citation[0] if _has_one_shape(next_typed) and not is_vowel(first.phone) else first.phone
     kind = liaison_kind(ending, opening)
     if kind is None:
         return None
@@ -168,6 +191,11 @@ def _coalescence_site(word: int, ending: str, said: list[AlignedPhone], followin
         in_context((stop, glide), (stop, SILENCE, glide), (stop, SCHWA, glide)),
         "coalescence",
     )
+
+
+def _has_one_shape(word: PromptWord) -> bool:
+    """Whether it opens and ends alike however it is read. A contraction does, and a number need not."""
+    return len(word.readings) == 1 or "'" in word.spelling or word.spelling == "cannot"
 
 
 def _ways(reading: Reading) -> Iterator[tuple[str, ...]]:

@@ -1,6 +1,6 @@
 """From probabilities to what the result says about each weak form, link and form across words."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +10,7 @@ from legato.assessment import Liaison, LiaisonVerdict, Reduction, ReductionVerdi
 from legato.connected.cues import network_odds
 from legato.connected.detector import Calibration, Detector
 from legato.connected.norms import Norm, blend_traits, liaison_traits, native_norms, reduction_traits
-from legato.connected.sites import Site, blend_site, find_sites
+from legato.connected.sites import Site, blend_site, contraction_sites, find_sites
 from legato.phonetics.phones import is_vowel
 from legato.text.weak_forms import FULL_BEFORE_VOWEL
 from legato.text.words import Prompt
@@ -47,19 +47,31 @@ def judge_reductions(judge: Judge) -> dict[int, Reduction]:
     prompt, norm = judge.speech.prompt, native_norms().reduction
     sites = [site for site in find_sites(judge.speech, "reduction") if prompt.words[site.word].judged]
     reductions = {}
-    for site, probability, verdict in judge(sites):
+    for site, probability, verdict in [*judge(sites), *_judge_contractions(judge)]:
+        # Natives' rates are known only for the words with weak forms, and "not" has none.
+        has_rate = prompt.words[site.word].has_weak_form
         rate = norm.rate(reduction_traits(prompt, site.word))
         allowed = may_weaken(prompt, site.word)
-        expected = allowed and rate >= norm.expected_from
+        expected = allowed and has_rate and rate >= norm.expected_from
         reductions[site.word] = Reduction(
             expected,
             probability,
             REDUCTION_VERDICTS[verdict],
-            round(rate, 2),
+            round(rate, 2) if has_rate else None,
             optional=allowed and not expected,
             form=prompt.words[site.word].spelling,
         )
     return reductions
+
+
+def _judge_contractions(judge: Judge) -> Iterator[tuple[Site, float, bool | None]]:
+    """A clitic is reduced, unless the full word or no word fits nearly as well, as *she sad* fits *she's sad*."""
+    speech = judge.speech
+    for contraction in speech.prompt.contractions:
+        if speech.prompt.words[contraction.clitic].judged and (sites := contraction_sites(speech, contraction)):
+            probability = round(min(blend_probability(speech, site) for site in sites), 3)
+            is_sure = BLEND_CALIBRATION.verdict(probability) and judge.audible(sites[0].start, sites[0].end)
+            yield sites[0], probability, is_sure or None
 
 
 def may_weaken(prompt: Prompt, index: int) -> bool:
@@ -125,5 +137,5 @@ def shares_of(reductions: dict[int, Reduction], liaisons: dict[int, Liaison]) ->
 
 
 def _share(norm: Norm, items: list[Reduction | Liaison]) -> Share | None:
-    sure = [item for item in items if item.verdict != "unsure"]
+    sure = [item for item in items if item.verdict != "unsure" and item.native_rate is not None]
     return norm.share([item.verdict in ("reduced", "linked") for item in sure], [i.native_rate or 0 for i in sure])

@@ -6,14 +6,13 @@ from legato.text.lexicon import Phones
 
 Lookup = Callable[[str], tuple[Phones, ...]]
 
-CLITICS = ("'s", "'d", "'ll", "'ve", "'re", "'st", "n't")
+CLITICS = ("'s", "'d", "'ll", "'ve", "'re", "'m", "'st", "n't")
 MIN_STEM_LETTERS = 3
 """Nearly any two letters are in the dictionary, as a name or an abbreviation."""
 
 _SIBILANTS = frozenset({"S", "Z", "SH", "ZH", "CH", "JH"})
 _VOICELESS = frozenset({"P", "T", "K", "F", "TH", "S", "SH", "CH"})
 _FIXED_ENDINGS = {
-    "'ve": "AH0 V",
     "'re": "ER0",
     "'st": "S T",
     "n't": "AH0 N T",
@@ -57,8 +56,9 @@ def attach(stem: Phones, ending: str) -> Phones:
             phones = "IH0 Z" if last in _SIBILANTS else "S" if last in _VOICELESS else "Z"
         case "ed" | "'d":
             phones = "IH0 D" if last in ("T", "D") else "T" if last in _VOICELESS else "D"
-        case "'ll":
-            phones = "L" if last[-1].isdigit() else "AH0 L"
+        case "'ll" | "'ve" | "'m":
+            consonant = ending[1].upper()
+            phones = consonant if last[-1].isdigit() else f"AH0 {consonant}"
         case "ly" if last == "L":
             phones = "IY0"
         case "ly" if last == "IY0":

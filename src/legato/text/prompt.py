@@ -1,7 +1,8 @@
-"""A typed prompt to its words, their readings, its phrases and its blends."""
+"""A typed prompt to its words, their readings, its phrases, its blends and its contractions."""
 
 from legato.text.abbreviations import Place
 from legato.text.blends import find_blends
+from legato.text.contractions import find_contractions
 from legato.text.markup import bracketed_words, stressed_words
 from legato.text.phrases import Spot, phrase_ends, spots
 from legato.text.readings import places, readings
@@ -38,7 +39,8 @@ def read_prompt(text: str) -> Prompt:
         )
         for index, place in enumerate(in_place)
     )
-    return Prompt(text, words, find_blends(words, in_phrase), (*character_warnings, *bracket_warnings))
+    warnings = (*character_warnings, *bracket_warnings)
+    return Prompt(text, words, find_blends(words, in_phrase), warnings, find_contractions(words, in_phrase))
 
 
 def _is_kept_strong(place: Place, spot: Spot) -> bool:

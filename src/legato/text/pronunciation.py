@@ -6,7 +6,7 @@ from functools import lru_cache
 from legato.text.british import american_spellings, british_forms
 from legato.text.inflections import CLITICS, attach, derive
 from legato.text.lexicon import Phones, lookup
-from legato.text.weak_forms import FORMS
+from legato.text.weak_forms import FORMS, RUNNING_CONTRACTIONS
 from legato.text.words import Form, Token
 
 MAX_FORMS = 6
@@ -19,7 +19,7 @@ def pronounce(spelling: str) -> Token:
     """The token for a lower-case spelling. A letter's name is written with a dot, as in `a.`."""
     if spelling in FORMS:
         return Token(spelling, FORMS[spelling])
-    known = known_forms(spelling)
+    known = (*known_forms(spelling), *RUNNING_CONTRACTIONS.get(spelling, ()))
     american = (known or _predicted_forms(spelling))[:MAX_AMERICAN_FORMS]
     forms = {phones: Form(phones) for phones in american}
     for variants in zip(*(british_forms(spelling, phones) for phones in american), strict=True):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from legato.text.abbreviations import Place, abbreviation, roman_numeral, word_or_letters
 from legato.text.blends import typed_blend
 from legato.text.characters import FRACTIONS
+from legato.text.contractions import uncontracted
 from legato.text.lexicon import lookup
 from legato.text.numerals import SCALES, amount, ordinals
 from legato.text.pronunciation import known_forms, pronounce
@@ -60,6 +61,8 @@ def readings(place: Place) -> tuple[Reading, ...]:
     if blended := typed_blend(place.word.plain.lower()):
         return blended
     sayings = list(dict.fromkeys(filter(None, _sayings(place))))[:MAX_SAYINGS]
+    if sayings:
+        sayings += ["can't"] if sayings[0] == "cannot" else uncontracted(sayings[0], place.after.lower())
     return tuple(tuple(map(pronounce, saying.split())) for saying in sayings)
 
 

@@ -7,7 +7,7 @@ from legato.text.words import Form
 
 _TABLE = {
     "a": ("EY1", "AH0"),
-    "am": ("AE1 M", "AH0 M|M"),
+    "am": ("AE1 M", "AH0 M"),
     "an": ("AE1 N", "AH0 N|IH0 N"),
     "and": ("AE1 N D|AE1 N", "AH0 N|AH0 N D|IH0 N|IH0 N D|N"),
     "are": ("AA1 R|AA1", "ER0|AH0"),
@@ -60,6 +60,35 @@ FORMS: dict[str, tuple[Form, ...]] = {
     )
     for word, (strong, reduced) in _TABLE.items()
 }
+
+RUNNING_CONTRACTIONS: dict[str, tuple[tuple[str, ...], ...]] = {
+    word: tuple(tuple(form.split()) for form in forms.split("|"))
+    for word, forms in {
+        "i'll": "AA1 L",
+        "i'm": "AA1 M",
+        "i've": "AA1 V",
+        "i'd": "AA1 D",
+        "you'll": "Y UH1 L|Y AH0 L",
+        "you've": "Y AH0 V",
+        "you'd": "Y AH0 D",
+        "you're": "Y AO1 R|Y ER0",
+        "he'll": "HH IH1 L|IY1 L",
+        "he's": "IY1 Z",
+        "he'd": "IY1 D",
+        "she'll": "SH IH1 L",
+        "we'll": "W AH0 L",
+        "they'll": "DH EH1 L",
+        "they're": "DH ER0",
+        "there's": "DH ER0 Z",
+        "won't": "W OW1 N",
+        "wasn't": "W AH1 Z AH0 N",
+        "hasn't": "HH AE1 Z AH0 N",
+        "wouldn't": "W UH1 D AH0 N",
+        "shouldn't": "SH UH1 D AH0 N",
+        "shan't": "SH AE1 N T|SH AA1 N T",
+    }.items()
+}
+"""How contractions are said in running speech, where the dictionary lacks it."""
 
 FULL_BEFORE_VOWEL = frozenset({"the", "to", "you", "do"})
 """These keep the quality of their full vowel before a vowel: *thee apple*, *too eat*."""

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from dataclasses import dataclass, replace
 from operator import attrgetter
+from typing import TypeVar
 
 
 @dataclass(frozen=True)
@@ -74,17 +75,45 @@ class Blend:
 
 
 @dataclass(frozen=True)
+class Contraction:
+    """The typed word `first` and the next, said as one: *I'll* for "I will". Grammar allows it here."""
+
+    first: int
+    clitic: int
+    """The word that has lost its vowel. The other is its host."""
+    forms: tuple[tuple[tuple[str, ...], tuple[str, ...]], ...]
+    """Each way of saying it, as the phones of each word. Neither is left without a phone."""
+
+    @property
+    def host(self) -> int:
+        return self.first + (self.clitic == self.first)
+
+
+@dataclass(frozen=True)
 class Prompt:
     text: str
     words: tuple[PromptWord, ...]
     blends: tuple[Blend, ...] = ()
     warnings: tuple[str, ...] = ()
+    contractions: tuple[Contraction, ...] = ()
 
     def part(self, first: int, stop: int) -> "Prompt":
         """These words alone, numbered from 0."""
-        inside = self.blends[bisect_left(self.blends, first, key=_first) : bisect_left(self.blends, stop, key=_first)]
-        blends = (replace(b, first=b.first - first, last=b.last - first) for b in inside if b.last < stop)
-        return Prompt(self.text, self.words[first:stop], tuple(blends))
+        blends = tuple(
+            replace(b, first=b.first - first, last=b.last - first)
+            for b in _starting_in(self.blends, first, stop)
+            if b.last < stop
+        )
+        contractions = tuple(
+            replace(c, first=c.first - first, clitic=c.clitic - first)
+            for c in _starting_in(self.contractions, first, stop - 1)
+        )
+        return Prompt(self.text, self.words[first:stop], blends, contractions=contractions)
 
 
-_first = attrgetter("first")
+_Across = TypeVar("_Across", Blend, Contraction)
+
+
+def _starting_in(forms: tuple[_Across, ...], first: int, stop: int) -> tuple[_Across, ...]:
+    key = attrgetter("first")
+    return forms[bisect_left(forms, first, key=key) : bisect_left(forms, stop, key=key)]

@@ -41,7 +41,8 @@ def with_mistakes(prompt: Prompt, rng: Random) -> tuple[Prompt, Mistakes]:
                 phones[mistakes[index]] = _another(phones[mistakes[index]], rng)
             words[index] = replace(word, readings=((Token(word.spelling, (Form(tuple(phones)),)),),))
     blends = [blend for blend in prompt.blends if not mistakes.keys() & range(blend.first, blend.last + 1)]
-    return replace(prompt, words=tuple(words), blends=tuple(blends)), mistakes
+    contractions = [c for c in prompt.contractions if not mistakes.keys() & {c.host, c.clitic}]
+    return replace(prompt, words=tuple(words), blends=tuple(blends), contractions=tuple(contractions)), mistakes
 
 
 def _is_plain(word: PromptWord) -> bool:
