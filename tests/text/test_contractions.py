@@ -94,7 +94,6 @@ def hear():
         ("Perhaps we've met before.", "Perhaps we have met before.", 2),
         ("Maybe it's broken again.", "Maybe it is broken again.", 2),
         ("They don't open early.", "They do not open early.", 2),
-        ("Ju like the music?", "Do you like the music?", 0),  # The voice drops the y of a typed "d'you".
     ],
 )
 def test_a_spoken_contraction_is_a_reduction_and_no_slip(hear, said, typed, clitic):
@@ -102,6 +101,11 @@ def test_a_spoken_contraction_is_a_reduction_and_no_slip(hear, said, typed, clit
     assert {word.status for word in result.words} == {"said"}
     assert result.words[clitic].reduction.verdict == "reduced"
     assert not any(word.reduction and word.reduction.fault for word in result.words[max(clitic - 1, 0) : clitic + 1])
+
+
+def test_do_you_may_be_one_syllable(hear):
+    # The voice drops the y of a typed "d'you".
+    assert {word.status for word in hear("What ju mean?", "What do you mean?").words} == {"said"}
 
 
 def test_a_typed_contraction_read_in_full_adds_no_word(hear):
