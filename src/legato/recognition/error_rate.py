@@ -1,6 +1,8 @@
 """How far recognised text is from what was said, word by spoken word."""
 
-import numpy as np
+from itertools import chain
+
+from rapidfuzz.distance import Levenshtein
 
 from legato.errors import InputError
 from legato.text import read_prompt
@@ -22,23 +24,16 @@ def word_errors(reference: str, recognised: str) -> tuple[int, int]:
     Case and punctuation do not count. A recognised word that can be read in several ways, such as 1500, is read in
     the way that fits best. Raises `InputError` for a reference without words.
     """
-    said = np.array([spelling for word in read_prompt(reference).words for spelling in word.spelling.split()])
+    said = [spelling for word in read_prompt(reference).words for spelling in word.spelling.split()]
     try:
-        heard = read_prompt(recognised).words
+        words = read_prompt(recognised).words
     except InputError:
-        heard = ()
-    distances = np.arange(len(said) + 1)
-    for word in heard:
-        ways = {tuple(token.spelling for token in reading) for reading in word.readings}
-        distances = np.min([_extended(distances, said, way) for way in ways], axis=0)
-    return int(distances[-1]), len(said)
-
-
-def _extended(distances: np.ndarray, said: np.ndarray, spellings: tuple[str, ...]) -> np.ndarray:
-    """The edit distance to each beginning of `said`, once `spellings` have been heard too."""
-    places = np.arange(len(distances))
-    for spelling in spellings:
-        row = distances + 1
-        row[1:] = np.minimum(row[1:], distances[:-1] + (said != spelling))
-        distances = np.minimum.accumulate(row - places) + places
-    return distances
+        words = ()
+    ways = [list(dict.fromkeys(tuple(token.spelling for token in way) for way in word.readings)) for word in words]
+    chosen = [own[0] for own in ways]
+    for index, own in enumerate(ways):
+        if len(own) > 1:
+            before, after = list(chain(*chosen[:index])), list(chain(*chosen[index + 1 :]))
+            distances = [Levenshtein.distance(said, [*before, *way, *after]) for way in own]
+            chosen[index] = own[distances.index(min(distances))]
+    return Levenshtein.distance(said, list(chain(*chosen))), len(said)
