@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from planted_verdicts import result_of
 from rich.console import Console
 
+import legato
 from legato.advice import advise
 from legato.assessment import Assessment, Share, Shares, Stress
 from legato.lessons import outcomes
@@ -20,6 +21,7 @@ from legato.reports.pages.recording import recording_page
 from legato.reports.sentence import mark_sentence
 from legato.reports.table import to_csv
 from legato.reports.terminal import show_assessment
+from legato.runtime import DATA
 from legato.text import read_prompt
 
 
@@ -89,6 +91,12 @@ def test_a_missed_blend_is_one_fault_and_its_words_have_none_of_their_own():
     assert "I want ¦ to win." in in_terminal(result)
 
 
+@pytest.mark.parametrize("stress", [Stress("right", 0, 0), Stress("misplaced", 0, 1)])
+def test_a_british_diphthong_gives_a_word_of_one_syllable_no_stress_to_count(stress):
+    result = result_of("bear", phones={0: "B EH1 AH0"}, more={0: {"stress": stress}})
+    assert (result.words[0].stress, outcomes(result)) == (None, {})
+
+
 def test_a_sign_that_is_read_as_a_small_word_counts_as_that_word():
     assert outcomes(result_of("Fish & chips.", weak={1: "full"})) == {"conjunctions": [False]}
 
@@ -133,3 +141,11 @@ def test_an_offset_is_the_words_place_in_the_text_as_typed(text, typed):
 
 def test_punctuation_is_kept_around_a_word_with_markup_inside_it():
     assert in_terminal(result_of("So un*believ*able, John!")).strip() == "So unbelievable, John!"
+
+
+def test_the_pipeline_writes_offsets_and_faults_for_real_speech():
+    text = "“" + (DATA / "example.txt").read_text().strip().replace(" station ", " *station*,\n") + "”"
+    result = legato.assess(DATA / "example.flac", text)
+    assert [text[slice(*word.offset)] for word in result.words if word.status != "added"] == re.findall(r"\w+", text)
+    assert result.words[1].reduction.fault  # The example says "can" in full.
+    assert set(faults_by_view(result).values()) == {result.to_json().count('"fault": true')}

@@ -7,8 +7,8 @@ from planted_verdicts import result_of
 
 from legato.assessment import Assessment, LiaisonKind, Stress
 from legato.lessons import outcomes, skills
-from legato.lessons.chances import taught
 from legato.lessons.course import skill_of_form
+from legato.lessons.targets import skill_targets
 from legato.text import read_prompt
 from legato.text.blends import _TYPED
 from legato.text.weak_forms import FORMS
@@ -50,7 +50,7 @@ def test_every_sentence_holds_what_its_skill_teaches(skill):
         prompt = read_prompt(sentence.text)
         blended = {index for blend in prompt.blends if blend.fits for index in (blend.first, blend.last)}
         # A weak form inside a blend would be taught as the blend.
-        places = {c.word for c in taught(skill, prompt) if c.code != "reduce" or c.word not in blended}
+        places = {c.word for c in skill_targets(skill, prompt) if c.code != "reduce" or c.word not in blended}
         assert len(places) >= (3 if skill.id == "rhythm" else 2 if sentence.level == 3 else 1), sentence.text
         assert not any(token.predicted for word in prompt.words for token in word.readings[0]), sentence.text
         assert all(len(word.readings) == 1 or "'" in word.spelling for word in prompt.words), sentence.text

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 from legato.assessment import DeepRhythm
 from legato.reports.classroom import Submission, summarise_class
 from legato.reports.cohort import Grouping, group_students
-from legato.reports.landmarks import natives, published
 from legato.reports.pictures.canvas import render
 from legato.reports.pictures.corpus import draw_baseline, draw_deep
 from legato.reports.pictures.planes import draw_planes
 from legato.reports.placement import MEASURES, PLANES, place, segments_of
+from legato.reports.references import natives, published
 from legato.rhythm.intervals import Segment
 from legato.rhythm.measures import measure_rhythm
 from legato.training.native_rhythm import measure_reader

@@ -11,8 +11,8 @@ from legato.assessment import Assessment, Scores, Word
 from legato.reports.classroom import Submission, summarise_class
 from legato.reports.cohort import group_students
 from legato.reports.counts import Count
-from legato.reports.digest import digest, is_long
-from legato.reports.misses import find_chances, misses_csv
+from legato.reports.misses import form_outcomes, misses_csv
+from legato.reports.overview import is_long, make_overview
 from legato.reports.syllables import find_syllables
 
 SILENCE = Assessment(status="no_speech", duration=9, text="Go.")
@@ -36,8 +36,8 @@ def test_a_syllable_takes_the_consonants_that_could_begin_a_word():
     assert [each.duration for each in find_syllables(reading("extra", words[0]))] == pytest.approx([0.16, 0.32])
 
 
-def test_only_sure_verdicts_on_expected_forms_are_chances():
-    missed = {chance.text: chance.missed for chance in find_chances(READING)}
+def test_only_faults_and_expected_forms_that_were_heard_are_counted():
+    missed = {outcome.text: outcome.missed for outcome in form_outcomes(READING)}
     assert missed == {"pick it": False, "it up": True, "at": False, "can": True, "to a": False, "a": False}
 
 
@@ -47,9 +47,9 @@ def test_a_recording_is_long_by_its_speech_and_not_by_its_silence():
 
 
 def test_the_digest_finds_the_part_that_went_badly():
-    summary = digest(lecture(600, missing=range(300, 330)))
-    assert [each.start for each in summary.stretches] == list(range(0, 1200, 120))
-    assert [each.reduced.share for each in summary.stretches] == [1] * 5 + [0.5] + [1] * 4
+    summary = make_overview(lecture(600, missing=range(300, 330)))
+    assert [each.start for each in summary.sections] == list(range(0, 1200, 120))
+    assert [each.reduced.share for each in summary.sections] == [1] * 5 + [0.5] + [1] * 4
     assert [(form.text, form.missed, form.judged) for form in summary.misses] == [("can", 30, 600)]
     assert all(1500 <= passage.start < 1650 for passage in summary.passages)
 
@@ -57,9 +57,9 @@ def test_the_digest_finds_the_part_that_went_badly():
 def test_the_digest_of_a_reading_that_stopped_shows_only_words_that_were_heard():
     whole = lecture(100)
     unread = tuple(Word(word.text, "skipped", None, None) for word in whole.words[20:])
-    summary = digest(replace(whole, words=whole.words[:20] + unread))
+    summary = make_overview(replace(whole, words=whole.words[:20] + unread))
     assert summary.passages == (range(30),)
-    assert (summary.stretches[-1].start, summary.stretches[-1].slips) == (None, 50)
+    assert (summary.sections[-1].start, summary.sections[-1].slips) == (None, 50)
 
 
 def test_a_form_that_many_students_miss_comes_before_one_that_one_student_misses_often():

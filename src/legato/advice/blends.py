@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from legato.advice.forms import heard_form
 from legato.advice.passage import Passage
-from legato.advice.ranking import Fault, worth
+from legato.advice.ranking import Correction, priority
 from legato.assessment import Advice, Sound
 from legato.phonetics.notation import ipa, notate, respell
 from legato.phonetics.phones import is_vowel
 from legato.text.blends import typed_blend
 
 
-def blend_faults(passage: Passage) -> Iterator[Fault]:
+def blend_corrections(passage: Passage) -> Iterator[Correction]:
     for span in (span for span in passage.spans if span.fault):
         words = range(span.first, span.last + 1)
         parts = [heard_form(passage.words[index], passage.typed[index]) for index in words]
@@ -21,4 +21,4 @@ def blend_faults(passage: Passage) -> Iterator[Fault]:
         say = notate(next((form for form in forms if vowel in form), forms[0]))
         quoted = passage.quote(span.first, span.last)
         advice = Advice("blend", span.first, f"Say {quoted} as one word: {say.respelling}.", heard, say)
-        yield Fault(advice, span.form, words, worth(1 - span.probability, None), quoted)
+        yield Correction(advice, span.form, words, priority(1 - span.probability, None), quoted)

@@ -37,6 +37,8 @@ def decide_faults(result: Assessment, prompt: Prompt) -> Assessment:
 def _with_faults(passage: Passage, index: int, blend: Span | None) -> Word:
     word = passage.words[index]
     reduction, liaison, stress = word.reduction, word.liaison, word.stress
+    if sum(map(is_vowel, passage.typed[index].citation)) < 2:
+        stress = None  # A British "bear" is aligned as two vowels, but has no stress to get right or wrong.
     links_outside_blend = blend is None or index == blend.last
     return replace(
         word,
@@ -62,7 +64,7 @@ def _is_liaison_fault(passage: Passage, index: int) -> bool:
     if not (said.liaison and said.liaison.expected and said.liaison.verdict == "separate"):
         return False
     # In standard British speech a linking r is a choice.
-    return passage.runs_on(index) and not (said.liaison.kind == "linking-r" and drops_final_r(said, word))
+    return passage.joins_next(index) and not (said.liaison.kind == "linking-r" and drops_final_r(said, word))
 
 
 def _is_stress_fault(passage: Passage, index: int) -> bool:

@@ -6,7 +6,7 @@ from itertools import product
 
 from legato.advice.forms import heard_form, taught_form, weak_forms
 from legato.advice.passage import Passage
-from legato.advice.ranking import Fault, worth
+from legato.advice.ranking import Correction, priority
 from legato.assessment import Advice, LiaisonKind, Sound
 from legato.connected.sites import MERGED_WITH_Y, liaison_kind
 from legato.phonetics.notation import Phones, ipa, respell
@@ -36,25 +36,25 @@ class _Pair:
     right: Phones
 
 
-_Lesson = tuple[str, Sound]
+_Instruction = tuple[str, Sound]
 
 
-def link_faults(passage: Passage) -> Iterator[Fault]:
+def link_corrections(passage: Passage) -> Iterator[Correction]:
     for index in passage.said:
         word, liaison = passage.typed[index], passage.words[index].liaison
         if not (liaison and liaison.fault):
             continue
-        instruction, say = _lesson(passage, index, liaison.kind)
-        yield Fault(
+        instruction, say = _instruction(passage, index, liaison.kind)
+        yield Correction(
             Advice("link", index, f"{instruction}: {say.respelling}.", _heard(passage, index, liaison.kind), say),
             liaison.kind if liaison.kind != "glide" else f"glide {GLIDES.get(unstressed(word.citation[-1]))}",
             range(index, index + 2),
-            worth(1 - liaison.probability, liaison.native_rate, IMPORTANCE[liaison.kind]),
+            priority(1 - liaison.probability, liaison.native_rate, IMPORTANCE[liaison.kind]),
             passage.quote(index, index + 1),
         )
 
 
-def _lesson(passage: Passage, index: int, kind: LiaisonKind) -> _Lesson:
+def _instruction(passage: Passage, index: int, kind: LiaisonKind) -> _Instruction:
     """With the best forms of the two words that still have the sounds which link."""
     quotes = passage.quote(index), passage.quote(index + 1)
     lefts, rights = _forms_to_teach(passage, index), _forms_to_teach(passage, index + 1)
@@ -63,11 +63,11 @@ def _lesson(passage: Passage, index: int, kind: LiaisonKind) -> _Lesson:
     drops_stop = word.has_weak_form and word.citation[-1] in STOPS and heard[-1] not in STOPS
     # The d of "and" was rightly dropped, and must not be taught back.
     if drops_stop and kind in ("unreleased-stop", "same-consonant"):
-        return _keep_going(_Pair(*quotes, heard, rights[0]))
+        return _join_without_break(_Pair(*quotes, heard, rights[0]))
     for left, right in product(lefts, rights):
         if liaison_kind(left[-1], right[0]) == kind:
-            return _LESSONS[kind](_Pair(*quotes, left, right))
-    return _keep_going(_Pair(*quotes, lefts[0], rights[0]))
+            return _INSTRUCTIONS[kind](_Pair(*quotes, left, right))
+    return _join_without_break(_Pair(*quotes, lefts[0], rights[0]))
 
 
 def _forms_to_teach(passage: Passage, index: int) -> list[Phones]:
@@ -93,32 +93,32 @@ def _hyphenated(left: Phones, right: Phones) -> str:
     return "-".join(respell(part) for part in (left, right) if part)
 
 
-def _carry_consonant(pair: _Pair) -> _Lesson:
+def _resyllabify(pair: _Pair) -> _Instruction:
     # No English syllable opens with ng, and a learner who saw it there would add a g.
     cut = len(pair.left) - (pair.left[-1] != "NG")
     letters = _hyphenated(pair.left[:cut], pair.left[cut:] + pair.right)
     return f"Run {pair.first} into {pair.second}", Sound(_tied(pair), letters)
 
 
-def _carry_r(pair: _Pair) -> _Lesson:
+def _link_r(pair: _Pair) -> _Instruction:
     say = Sound(_tied(pair), _hyphenated(pair.left, ("R", *pair.right)))
     return f"Carry the r of {pair.first} into {pair.second}", say
 
 
-def _keep_going(pair: _Pair) -> _Lesson:
+def _join_without_break(pair: _Pair) -> _Instruction:
     say = Sound(_tied(pair), _hyphenated(pair.left, pair.right))
     return f"Keep your voice going from {pair.first} into {pair.second}, with no break", say
 
 
-def _add_glide(pair: _Pair) -> _Lesson:
+def _add_glide(pair: _Pair) -> _Instruction:
     if (glide := GLIDES.get(unstressed(pair.left[-1]))) is None:
-        return _keep_going(pair)
+        return _join_without_break(pair)
     right = (glide, *pair.right)
     say = Sound(ipa(pair.left) + TIE + ipa(right), _hyphenated(pair.left, right))
     return f"Join {pair.first} to {pair.second} with a light {respell([glide])}", say
 
 
-def _held(pair: _Pair) -> Sound:
+def _unreleased(pair: _Pair) -> Sound:
     """The last consonant of the first word in brackets, since it is not said by itself."""
     letters = respell(pair.left)
     last = "ss" if letters.endswith("ss") else respell(pair.left[-1:])
@@ -128,17 +128,22 @@ def _held(pair: _Pair) -> Sound:
     )
 
 
-def _hold_consonant(pair: _Pair) -> _Lesson:
+def _geminate(pair: _Pair) -> _Instruction:
     sound = respell(pair.left[-1:])
-    return f"Say the {sound} sound only once from {pair.first} to {pair.second}, and hold it a little", _held(pair)
+    return f"Say the {sound} sound only once from {pair.first} to {pair.second}, and hold it a little", _unreleased(
+        pair
+    )
 
 
-def _hold_stop(pair: _Pair) -> _Lesson:
+def _leave_unreleased(pair: _Pair) -> _Instruction:
     sound = respell(pair.left[-1:])
-    return f"Start the last {sound} sound of {pair.first}, but go straight to {pair.second} without a puff", _held(pair)
+    return (
+        f"Start the last {sound} sound of {pair.first}, but go straight to {pair.second} without a puff",
+        _unreleased(pair),
+    )
 
 
-def _merge_with_y(pair: _Pair) -> _Lesson:
+def _coalesce(pair: _Pair) -> _Instruction:
     merged = MERGED_WITH_Y[pair.left[-1]]
     left, right = pair.left[:-1], (merged, *pair.right[1:])
     letters = _hyphenated(left, right) if any(map(is_vowel, left)) else respell(left + right)
@@ -146,11 +151,11 @@ def _merge_with_y(pair: _Pair) -> _Lesson:
     return instruction, Sound(ipa(left) + TIE + ipa(right), letters)
 
 
-_LESSONS: dict[LiaisonKind, Callable[[_Pair], _Lesson]] = {
-    "consonant-vowel": _carry_consonant,
-    "linking-r": _carry_r,
+_INSTRUCTIONS: dict[LiaisonKind, Callable[[_Pair], _Instruction]] = {
+    "consonant-vowel": _resyllabify,
+    "linking-r": _link_r,
     "glide": _add_glide,
-    "same-consonant": _hold_consonant,
-    "unreleased-stop": _hold_stop,
-    "coalescence": _merge_with_y,
+    "same-consonant": _geminate,
+    "unreleased-stop": _leave_unreleased,
+    "coalescence": _coalesce,
 }

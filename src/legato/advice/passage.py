@@ -24,15 +24,15 @@ class Passage:
     def said(self) -> list[int]:
         return [index for index in range(len(self.words)) if self._was_said(index)]
 
-    def runs_on(self, index: int) -> bool:
+    def joins_next(self, index: int) -> bool:
         """Whether this word and the next were both said, and belong to one phrase."""
         return self._was_said(index) and self._was_said(index + 1) and not self.typed[index].ends_phrase
 
     def before(self, index: int) -> PromptWord | None:
-        return self.typed[index - 1] if self.runs_on(index - 1) else None
+        return self.typed[index - 1] if self.joins_next(index - 1) else None
 
     def after(self, index: int) -> PromptWord | None:
-        return self.typed[index + 1] if self.runs_on(index) else None
+        return self.typed[index + 1] if self.joins_next(index) else None
 
     def quote(self, first: int, last: int | None = None) -> str:
         indices = range(first, (first if last is None else last) + 1)
@@ -40,7 +40,7 @@ class Passage:
 
     def quote_in_place(self, index: int) -> str:
         """A small word with its neighbours, since the text may have it more than once."""
-        first, last = index - self.runs_on(index - 1), index + self.runs_on(index)
+        first, last = index - self.joins_next(index - 1), index + self.joins_next(index)
         return self.quote(index) + (f" in {self.quote(first, last)}" if first < last else "")
 
     def _was_said(self, index: int) -> bool:

@@ -1,4 +1,4 @@
-"""From every fault in a reading to the few that are most worth a learner's attention."""
+"""From every correction that a reading calls for to the few that are most worth a learner's attention."""
 
 import math
 from collections import defaultdict
@@ -12,58 +12,60 @@ from legato.assessment import Advice
 UNKNOWN_NATIVE_RATE = 0.8
 REPEAT_GAIN = 0.4
 """How much a fault gains each time that its count doubles. A habit matters more than an accident."""
-SAME_SKILL = 0.5
-"""What is left of a fault's worth for each point already made about its skill."""
+SAME_CODE_DISCOUNT = 0.5
+"""What is left of a correction's priority for each point already made with its code."""
 MORE_EXAMPLES = 2
 
 
 @dataclass(frozen=True)
-class Fault:
+class Correction:
     advice: Advice
-    habit: str
-    """The word, the blend, or the kind of link or slip. Faults of one skill and habit make one point."""
+    pattern: str
+    """The word, the blend, or the kind of link or slip. Corrections of one code and pattern make one point."""
     words: range
-    worth: float
+    priority: float
     example: str | None
     """How another point may refer to it, if it can."""
 
 
-def worth(confidence: float, native_rate: float | None, importance: float = 1.0) -> float:
+def priority(confidence: float, native_rate: float | None, importance: float = 1.0) -> float:
     return confidence * (UNKNOWN_NATIVE_RATE if native_rate is None else native_rate) * importance
 
 
-def most_useful(faults: Iterable[Fault], count: int) -> list[Advice]:
-    by_habit = defaultdict(list)
-    for fault in faults:
-        by_habit[fault.advice.code, fault.habit].append(fault)
-    habits = list(by_habit.values())
+def most_useful(corrections: Iterable[Correction], count: int) -> list[Advice]:
+    by_pattern = defaultdict(list)
+    for correction in corrections:
+        by_pattern[correction.advice.code, correction.pattern].append(correction)
+    groups = list(by_pattern.values())
     chosen: list[Advice] = []
 
-    def usefulness(habit: list[Fault]) -> float:
-        repeats = 1 + REPEAT_GAIN * math.log2(len(habit))
-        variety = SAME_SKILL ** sum(advice.code == habit[0].advice.code for advice in chosen)
-        return max(fault.worth for fault in habit) * repeats * variety
+    def usefulness(group: list[Correction]) -> float:
+        repeats = 1 + REPEAT_GAIN * math.log2(len(group))
+        variety = SAME_CODE_DISCOUNT ** sum(advice.code == group[0].advice.code for advice in chosen)
+        return max(correction.priority for correction in group) * repeats * variety
 
-    while habits and len(chosen) < count:
-        habit = max(habits, key=usefulness)
-        lead = max(habit, key=lambda fault: fault.worth)
-        chosen.append(_merged(lead, habit))
+    while groups and len(chosen) < count:
+        group = max(groups, key=usefulness)
+        lead = max(group, key=lambda correction: correction.priority)
+        chosen.append(_merged(lead, group))
         # One thing at a time for any one word.
-        rest = ([f for f in other if set(f.words).isdisjoint(lead.words)] for other in habits if other is not habit)
-        habits = [other for other in rest if other]
+        rest = (
+            [each for each in other if set(each.words).isdisjoint(lead.words)] for other in groups if other is not group
+        )
+        groups = [other for other in rest if other]
     return chosen
 
 
-def _merged(lead: Fault, habit: list[Fault]) -> Advice:
-    if len(habit) == 1:
+def _merged(lead: Correction, group: list[Correction]) -> Advice:
+    if len(group) == 1:
         return lead.advice
-    examples = {fault.example.casefold(): fault.example for fault in habit if fault.example}
+    examples = {correction.example.casefold(): correction.example for correction in group if correction.example}
     examples.pop((lead.example or "").casefold(), None)
     named = list(examples.values())[:MORE_EXAMPLES]
     if not named:
-        more = f"This came up {len(habit)} times."
-    elif len(named) == len(habit) - 1:
+        more = f"This came up {len(group)} times."
+    elif len(named) == len(group) - 1:
         more = f"Do the same in {listing(named)}."
     else:
-        more = f"This came up {len(habit)} times, also in {listing(named)}."
+        more = f"This came up {len(group)} times, also in {listing(named)}."
     return replace(lead.advice, message=f"{lead.advice.message} {more}")

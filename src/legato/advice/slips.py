@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from legato.advice.passage import Passage
-from legato.advice.ranking import Fault
+from legato.advice.ranking import Correction
 from legato.assessment import Advice, Slip
 
-WORTH = 0.45
+PRIORITY = 0.45
 """Below a sure fault in a weak form, since everyone slips now and then. Repeats of one kind raise it."""
 
 _PHRASE_FIRST = "Read the phrase silently first, then say it in one breath."
@@ -18,7 +18,7 @@ _WORDING: dict[Slip, tuple[str, str]] = {
 }
 
 
-def slip_faults(passage: Passage, *, has_script: bool) -> Iterator[Fault]:
+def slip_corrections(passage: Passage, *, has_script: bool) -> Iterator[Correction]:
     """One for each run of added words. Speech with no script can hesitate, but cannot depart from its text."""
     previous = None
     for index, word in enumerate(passage.words):
@@ -31,4 +31,4 @@ def slip_faults(passage: Passage, *, has_script: bool) -> Iterator[Fault]:
         finding, remedy = _WORDING[slip]
         place = "at the start" if previous is None else f"after {passage.quote(previous)}"
         advice = Advice("slip", index, f"{finding} {place}. {remedy}")
-        yield Fault(advice, slip, range(index, index + 1), WORTH, example=None)
+        yield Correction(advice, slip, range(index, index + 1), PRIORITY, example=None)

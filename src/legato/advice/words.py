@@ -4,21 +4,21 @@ from collections.abc import Iterator
 
 from legato.advice.forms import aligned_phones, is_known
 from legato.advice.passage import Passage
-from legato.advice.ranking import Fault
+from legato.advice.ranking import Correction
 from legato.assessment import Advice, Word
 from legato.phonetics.notation import Phones, notate, respell, syllables
 from legato.phonetics.phones import is_vowel, unstressed
 
-STRESS_WORTH = 1.0
+STRESS_PRIORITY = 1.0
 """Above most weak forms and links: those make speech less natural, and this makes a word hard to recognise."""
 BAD_SCORE = 4.0
 """Out of 10. A word that scores less is advised on."""
-SOUND_WORTH = 0.6, 1.2
+SOUND_PRIORITY = 0.6, 1.2
 """Of a word that scores just under `BAD_SCORE`, and of one that scores 0."""
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
 
-def stress_faults(passage: Passage) -> Iterator[Fault]:
+def stress_corrections(passage: Passage) -> Iterator[Correction]:
     for index in passage.said:
         said, word = passage.words[index], passage.typed[index]
         stress = said.stress
@@ -29,10 +29,12 @@ def stress_faults(passage: Passage) -> Iterator[Fault]:
         quoted = passage.quote(index)
         syllable = _ORDINALS[stress.expected] if stress.expected < len(_ORDINALS) else "marked"
         message = f"Stress the {syllable} syllable of {quoted}, making it longer and louder: {say.respelling}."
-        yield Fault(Advice("stress", index, message, heard, say), word.spelling, _alone(index), STRESS_WORTH, quoted)
+        yield Correction(
+            Advice("stress", index, message, heard, say), word.spelling, _alone(index), STRESS_PRIORITY, quoted
+        )
 
 
-def sound_faults(passage: Passage) -> Iterator[Fault]:
+def sound_corrections(passage: Passage) -> Iterator[Correction]:
     """What was said in the word's place is not known, so these points have no `heard`. Small words have their own."""
     for index in passage.said:
         said, word = passage.words[index], passage.typed[index]
@@ -40,9 +42,9 @@ def sound_faults(passage: Passage) -> Iterator[Fault]:
             continue
         say, quoted = notate(aligned_phones(said) or word.citation), passage.quote(index)
         message = f"{quoted} was hard to recognise{_worst_part(said)}. Say it slowly by itself: {say.respelling}."
-        least, most = SOUND_WORTH
+        least, most = SOUND_PRIORITY
         value = most - (most - least) * said.score / BAD_SCORE
-        yield Fault(Advice("pronounce", index, message, say=say), word.spelling, _alone(index), value, quoted)
+        yield Correction(Advice("pronounce", index, message, say=say), word.spelling, _alone(index), value, quoted)
 
 
 def _alone(index: int) -> range:

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cache
 
+from rapidfuzz.distance import Levenshtein
+
 from legato.app.store import DrillAnswer
 from legato.lessons import Sentence, Skill
-from legato.lessons.chances import chances
+from legato.lessons.targets import find_targets
 from legato.phonetics.notation import Phones
 from legato.phonetics.phones import unstressed
 from legato.reports.sentence import punctuation
@@ -31,7 +33,7 @@ class DrillWord:
 @cache
 def drill_words(text: str) -> tuple[DrillWord, ...]:
     prompt = read_prompt(text)
-    gaps = {chance.word for chance in chances(prompt) if chance.code == "reduce"}
+    gaps = {target.word for target in find_targets(prompt) if target.code == "reduce"}
     around = punctuation(text, [word.offset for word in prompt.words])
     return tuple(
         DrillWord(word.text, opening, closing, _choices(word.spelling) if index in gaps else ())
@@ -59,21 +61,9 @@ def mark_answer(text: str, answer: str) -> list[bool]:
     wanted = [(index, sound) for index, word in enumerate(words) for sound in _sounds(word)]
     typed = read_prompt(answer).words if any(map(str.isalnum, answer)) else ()
     given = [sound for word in typed for sound in _sounds(word)]
-    matched = _matched([sound for _, sound in wanted], given)
-    missed = {index for place, (index, _) in enumerate(wanted) if place not in matched}
+    edits = Levenshtein.editops([sound for _, sound in wanted], given)
+    missed = {wanted[edit.src_pos][0] for edit in edits if edit.tag != "insert"}
     return [index not in missed for index in range(len(words))]
-
-
-def _matched(wanted: Sequence[Phones], given: Sequence[Phones]) -> tuple[int, ...]:
-    """The places in `wanted` that the fewest edits leave as they are."""
-    row: list[tuple[int, tuple[int, ...]]] = [(edits, ()) for edits in range(len(given) + 1)]
-    for place, sound in enumerate(wanted):
-        above, row = row, [(place + 1, ())]
-        for other, (edits, kept), skipping in zip(given, above, above[1:], strict=False):
-            paired = (edits, (*kept, place)) if sound == other else (edits + 1, kept)
-            ways = paired, (skipping[0] + 1, skipping[1]), (row[-1][0] + 1, row[-1][1])
-            row.append(min(ways, key=lambda way: (way[0], -len(way[1]))))
-    return row[-1][1]
 
 
 def _sounds(word: PromptWord) -> list[Phones]:

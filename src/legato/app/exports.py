@@ -65,7 +65,7 @@ def attempt_page(store: Store, attempt: Attempt) -> str:
         return recording_page(result, recording, title=name)
 
 
-class HandedIn:
+class AssignmentReadings:
     """Each learner's latest reading of an assignment. One with no result never hides one that has a result."""
 
     def __init__(self, store: Store, assignment: Assignment) -> None:

@@ -20,7 +20,7 @@ FEWEST_TEXTS = 3
 HISTORY_POINTS = 40
 RECENT_SENTENCES, MOST_TURNS = 6, 3
 """A skill that had this many of the recent sentences rests, so that the others get a turn."""
-WEAR = 0.01
+PRACTICE_PENALTY = 0.01
 """What each sentence that has been said adds to its skill's share, so that one with no sure verdicts is left behind."""
 
 
@@ -49,7 +49,7 @@ def mastery_of(skill: str, attempts: Sequence[Attempt]) -> Mastery:
             history.append((attempt.created, sum(outcome for outcome, _ in latest) / len(latest)))
     made = sum(outcome for outcome, _ in latest)
     stage = _stage(made, len(latest), len({text for _, text in latest}))
-    return Mastery(skill, stage, made, len(latest), _thinned(history))
+    return Mastery(skill, stage, made, len(latest), _downsampled(history))
 
 
 def next_sentence(skills: Sequence[Skill], attempts: Sequence[Attempt], skipped: Sequence[str] = ()) -> Sentence:
@@ -63,7 +63,7 @@ def next_sentence(skills: Sequence[Skill], attempts: Sequence[Attempt], skipped:
 
     def strength(skill: Skill) -> tuple[bool, float]:
         ids = {sentence.id for sentence in skill.sentences}
-        return len(ids & recent) >= MOST_TURNS, mastery_of(skill.id, attempts).likely_share + WEAR * len(
+        return len(ids & recent) >= MOST_TURNS, mastery_of(skill.id, attempts).likely_share + PRACTICE_PENALTY * len(
             ids & set(times)
         )
 
@@ -78,7 +78,7 @@ def _stage(made: int, judged: int, texts: int) -> Stage:
     return "growing" if made / judged >= GROWING else "weak"
 
 
-def _thinned(history: list[tuple[datetime, float]]) -> list[tuple[datetime, float]]:
+def _downsampled(history: list[tuple[datetime, float]]) -> list[tuple[datetime, float]]:
     if len(history) <= HISTORY_POINTS:
         return history
     return [history[point * (len(history) - 1) // (HISTORY_POINTS - 1)] for point in range(HISTORY_POINTS)]

@@ -23,7 +23,7 @@ from legato.voice.files import is_downloaded, voice_files
 Manner = Literal["fluent", "words"]
 
 SLOW = 0.6
-REMEMBERED = 128
+CACHED_READINGS = 128
 """Readings kept in memory, so that a class hears the same one and it is made once."""
 
 
@@ -47,7 +47,7 @@ class ModelVoice:
         self._voice = Voice(folder=folder) if folder else None
         self._loading = threading.Lock()
         self.state = VoiceState("ready" if folder or is_downloaded(DEFAULT_VOICE) else "absent")
-        self.read = lru_cache(REMEMBERED)(self._read)
+        self.read = lru_cache(CACHED_READINGS)(self._read)
 
     def start_download(self) -> None:
         if self.state.stage in ("absent", "failed"):

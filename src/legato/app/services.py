@@ -30,24 +30,24 @@ async def _caller(request: Request) -> Caller:
     return request.state.caller
 
 
-Using = Annotated[Services, Depends(_services)]
-Calling = Annotated[Caller, Depends(_caller)]
+AppServices = Annotated[Services, Depends(_services)]
+CurrentCaller = Annotated[Caller, Depends(_caller)]
 
 
-async def _teacher(caller: Calling) -> None:
+async def _teacher(caller: CurrentCaller) -> None:
     if caller.learner:
         raise HTTPException(403, "Only the teacher can do this.")
 
 
-def _learner(learner_id: Id, caller: Calling, using: Using) -> Learner:
+def _learner(learner_id: Id, caller: CurrentCaller, services: AppServices) -> Learner:
     """To a learner, the others do not exist."""
     if not caller.may_reach(learner_id):
         raise NotFoundError("There is no such learner.")
-    return using.store.get(Learner, learner_id)
+    return services.store.get(Learner, learner_id)
 
 
-def _attempt(attempt_id: Id, caller: Calling, using: Using) -> Attempt:
-    attempt = using.store.get(Attempt, attempt_id)
+def _attempt(attempt_id: Id, caller: CurrentCaller, services: AppServices) -> Attempt:
+    attempt = services.store.get(Attempt, attempt_id)
     if not caller.may_reach(attempt.learner_id):
         raise NotFoundError("There is no such attempt.")
     return attempt

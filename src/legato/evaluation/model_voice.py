@@ -8,7 +8,7 @@ from legato.audio import Recording, Samples
 from legato.corpus.processing import Progress, no_progress
 from legato.evaluation.tables import NAMED, Lines, table
 from legato.lessons import Sentence, Skill
-from legato.lessons.chances import Chance, Usage, Verdicts, taught
+from legato.lessons.targets import Target, TargetUse, TargetVerdicts, skill_targets
 from legato.text import read_prompt
 from legato.voice import Voice
 
@@ -21,7 +21,7 @@ class Tally:
     unused: int = 0
     unsure: int = 0
 
-    def add(self, usage: Usage) -> None:
+    def add(self, usage: TargetUse) -> None:
         self.used += usage.used is True
         self.unused += usage.used is False
         self.unsure += usage.used is None
@@ -61,22 +61,22 @@ def measure_voice(
 ) -> VoiceFigures:
     """`limit` is the most sentences of each skill."""
 
-    def usages_in(sentence: Sentence, samples: Samples, chances: list[Chance]) -> list[Usage]:
+    def usages_in(sentence: Sentence, samples: Samples, targets: list[Target]) -> list[TargetUse]:
         result = assessor.assess(Recording(samples), sentence.text)
-        verdicts = Verdicts(result)
-        return [verdicts[chance] if result.status == "ok" else Usage(None) for chance in chances]
+        verdicts = TargetVerdicts(result)
+        return [verdicts[target] if result.status == "ok" else TargetUse(None) for target in targets]
 
     lessons = [(skill, sentence) for skill in skills for sentence in (*skill.sentences, *skill.checks)[:limit]]
     by_skill, misses = {skill.id: SkillFigures(0, Tally(), Tally()) for skill in skills}, []
     for skill, sentence in progress(lessons, "Listening"):
         prompt, figures = read_prompt(sentence.text), by_skill[skill.id]
-        chances = taught(skill, prompt)
-        for chance, usage in zip(chances, usages_in(sentence, voice.fluently(prompt), chances), strict=True):
+        targets = skill_targets(skill, prompt)
+        for target, usage in zip(targets, usages_in(sentence, voice.fluently(prompt), targets), strict=True):
             figures.fluent.add(usage)
             figures.expected += usage.expected
             if usage.used is False:
-                misses.append(Miss(sentence.id, prompt.words[chance.word].text))
-        for usage in usages_in(sentence, voice.word_by_word(prompt), chances):
+                misses.append(Miss(sentence.id, prompt.words[target.word].text))
+        for usage in usages_in(sentence, voice.word_by_word(prompt), targets):
             figures.word_by_word.add(usage)
     return VoiceFigures(voice.name, assessor.models.fingerprints, len(lessons), by_skill, misses)
 

@@ -86,13 +86,13 @@ def summarise_class(students: Iterable[tuple[str, Iterable[Submission]]], pauses
     tally, summaries = MissTally(), []
     models: dict[str, str] = {}
     for name, submissions in students:
-        pool = _Pool(name, pauses, tally)
-        summaries.append(pool.student(grade_speaker(pool.absorbing(submissions))))
+        pool = _StudentTotals(name, pauses, tally)
+        summaries.append(pool.student(grade_speaker(pool.accumulate(submissions))))
         models |= pool.models
     return ClassSummary(tuple(summaries), tally.commonest(FORMS), pauses, models, tally.commonest())
 
 
-class _Pool:
+class _StudentTotals:
     """Running totals for one student. Rates, embeddings and languages are weighted by the recordings' lengths."""
 
     def __init__(self, name: str, pauses: Pauses, tally: MissTally) -> None:
@@ -110,7 +110,7 @@ class _Pool:
         self.blocks = [np.zeros((0, SUMS))]
         self.embedding: Array = np.zeros(1)
 
-    def absorbing(self, submissions: Iterable[Submission]) -> Iterator[Assessment]:
+    def accumulate(self, submissions: Iterable[Submission]) -> Iterator[Assessment]:
         for submission in submissions:
             assessment = submission.assessment
             self.outcomes.append(_outcome(submission))

@@ -14,8 +14,8 @@ NAMES_KEPT = 8
 
 
 @dataclass(frozen=True)
-class Chance:
-    """One place, at `word`, where a form was due."""
+class FormOutcome:
+    """One expected form, at `word`, that was surely made or missed."""
 
     kind: FormKind
     text: str
@@ -35,18 +35,18 @@ class MissedForm:
     """The first few of them."""
 
 
-def find_chances(assessment: Assessment) -> Iterator[Chance]:
+def form_outcomes(assessment: Assessment) -> Iterator[FormOutcome]:
     texts = [(word.text or "").lower() for word in assessment.words]
     for index, word in enumerate(assessment.words):
         if word.reduction and word.reduction.outcome is not None:
-            yield Chance("weak form", texts[index], index, word.reduction.fault)
+            yield FormOutcome("weak form", texts[index], index, word.reduction.fault)
         if word.liaison and word.liaison.outcome is not None:
-            yield Chance("link", " ".join(texts[index : index + 2]), index, word.liaison.fault)
+            yield FormOutcome("link", " ".join(texts[index : index + 2]), index, word.liaison.fault)
         if word.stress and word.stress.outcome is not None:
-            yield Chance("word stress", texts[index], index, word.stress.fault)
+            yield FormOutcome("word stress", texts[index], index, word.stress.fault)
     for span in assessment.spans:
         if span.outcome is not None:
-            yield Chance("phrase", " ".join(texts[span.first : span.last + 1]), span.first, span.fault)
+            yield FormOutcome("phrase", " ".join(texts[span.first : span.last + 1]), span.first, span.fault)
 
 
 class MissTally:
@@ -60,10 +60,10 @@ class MissTally:
         self._latest: dict[tuple[FormKind, str], str] = {}
 
     def add(self, assessment: Assessment, speaker: str = "") -> None:
-        for chance in find_chances(assessment):
-            form = chance.kind, chance.text
+        for outcome in form_outcomes(assessment):
+            form = outcome.kind, outcome.text
             self._judged[form] += 1
-            if not chance.missed:
+            if not outcome.missed:
                 continue
             self._missed[form] += 1
             if self._latest.get(form) != speaker:

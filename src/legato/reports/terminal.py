@@ -15,7 +15,7 @@ from rich.text import Text
 from legato.assessment import Advice, Assessment, Sound
 from legato.reports import findings
 from legato.reports.counts import form_counts
-from legato.reports.digest import Stretch, advice_time, clock, digest, extent, is_long
+from legato.reports.overview import Section, advice_time, clock, extent, is_long, make_overview
 from legato.reports.printable import can_show, printable
 from legato.reports.sentence import MEANINGS, JoinMark, MarkedWord, WordMark, mark_sentence
 from legato.rhythm.measures import Rhythm
@@ -67,7 +67,7 @@ class _View:
             return
         words = mark_sentence(assessment)
         if is_long(assessment):
-            yield from self._digest(words)
+            yield from self._overview(words)
         else:
             yield self._sentence(words)
             if legend := self._legend(words):
@@ -150,12 +150,12 @@ class _View:
             if texts := [self._text(line) for line in lines]:
                 yield heading, Text("\n").join(texts)
 
-    def _digest(self, words: list[MarkedWord]) -> Iterator[RenderableType]:
-        assessment, summary = self.assessment, digest(self.assessment)
+    def _overview(self, words: list[MarkedWord]) -> Iterator[RenderableType]:
+        assessment, summary = self.assessment, make_overview(self.assessment)
         prompted = sum(word.status != "added" for word in assessment.words)
         length = f"{findings.counted(prompted, 'word')} in {clock(assessment.duration)}."
         yield Text.assemble((length, "bold"), " This is a summary: --format csv has every word.")
-        yield _stretches(summary.stretches)
+        yield _sections(summary.sections)
         if summary.misses:
             forms = [f"“{form.text}” ({form.kind}): {form.missed} of {form.judged}" for form in summary.misses]
             yield _grid([("Missed most", Text("\n").join(map(self._text, forms)))])
@@ -181,11 +181,11 @@ class _View:
         return Text.assemble(self._text(sound.respelling, style), self._text(ipa))
 
 
-def _stretches(stretches: Sequence[Stretch]) -> Table:
+def _sections(sections: Sequence[Section]) -> Table:
     titles = ("From", "Syllables/s", "Word score", "Weak forms", "Links", "Slips")
     columns = (Column(title, justify="right", overflow="fold") for title in titles)
     table = Table(*columns, box=None, header_style=QUIET, pad_edge=False)
-    for each in stretches:
+    for each in sections:
         figures = ((each.pace, ".1f"), (each.score, ".1f"), (each.reduced.share, ".0%"), (each.linked.share, ".0%"))
         cells = ("-" if value is None else format(value, form) for value, form in figures)
         table.add_row("-" if each.start is None else clock(each.start), *cells, str(each.slips))

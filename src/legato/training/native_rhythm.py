@@ -13,8 +13,8 @@ from legato.assessment import Assessment
 from legato.assessor import Assessor
 from legato.audio import Recording
 from legato.phonetics.phones import Seconds
-from legato.reports.landmarks import NATIVES, Natives, Reader
 from legato.reports.placement import PLANES, Array, block_sums, measures_of, place, segments_of
+from legato.reports.references import NATIVES, Natives, Reader
 from legato.rhythm.intervals import Pauses
 from legato.training.speech import Utterance, training_speech
 

@@ -12,9 +12,9 @@ from legato.text.scanner import scan
 from legato.text.words import Prompt, PromptWord
 from legato.voice.symbols import Script
 
-_DRAW_IN_T_AND_D = classes.word_set("you your yours yourself you're you'll you'd you've year years yet")
+_COALESCING = classes.word_set("you your yours yourself you're you'll you'd you've year years yet")
 _NEVER_ACCENTED = classes.SUBJECTS | classes.OBJECTS | classes.POSSESSIVES
-_SAID_IN_PASSING = _NEVER_ACCENTED | classes.CONTRACTED_SUBJECTS | classes.word_set("by if on with may")
+_UNACCENTED = _NEVER_ACCENTED | classes.CONTRACTED_SUBJECTS | classes.word_set("by if on with may")
 
 
 def fluent_script(prompt: Prompt, *, blends: bool = True, full: Collection[int] = ()) -> Script:
@@ -27,7 +27,7 @@ def fluent_script(prompt: Prompt, *, blends: bool = True, full: Collection[int] 
     ]
     if blends:
         _blend(words, prompt, full)
-    _merge_with_y(words, prompt, full)
+    _coalesce(words, prompt, full)
     script: list[Sequence[str]] = []
     for index, (phones, mark) in enumerate(zip(words, _punctuation(prompt), strict=True)):
         tokens = prompt.words[index].readings[0]
@@ -53,11 +53,11 @@ def _blend(words: list[tuple[str, ...]], prompt: Prompt, full: Collection[int]) 
             words[blend.first : blend.last + 1] = [*[()] * (blend.last - blend.first), sum(blend.forms[0], ())]
 
 
-def _merge_with_y(words: list[tuple[str, ...]], prompt: Prompt, full: Collection[int]) -> None:
+def _coalesce(words: list[tuple[str, ...]], prompt: Prompt, full: Collection[int]) -> None:
     for index, (word, following) in enumerate(pairwise(prompt.words)):
         left, right = words[index : index + 2]
         is_apart = word.ends_phrase or following.stressed or index in full or index + 1 in full
-        can_merge = len(word.readings[0]) == 1 and following.spelling in _DRAW_IN_T_AND_D and not is_apart
+        can_merge = len(word.readings[0]) == 1 and following.spelling in _COALESCING and not is_apart
         if can_merge and left and left[-1] in MERGED_WITH_Y and right[:1] == ("Y",):
             words[index : index + 2] = (), (*left[:-1], MERGED_WITH_Y[left[-1]], *right[1:])
 
@@ -68,7 +68,7 @@ def _fluent_form(prompt: Prompt, index: int) -> tuple[str, ...]:
     if word.has_weak_form and may_weaken(prompt, index) and not keeps_vowel:
         before = None if index == 0 or prompt.words[index - 1].ends_phrase else prompt.words[index - 1]
         return usual_weak_form(word, before, None if word.ends_phrase else prompt.words[index + 1])
-    is_small = (word.has_weak_form and not word.stays_strong) or word.spelling in _SAID_IN_PASSING
+    is_small = (word.has_weak_form and not word.stays_strong) or word.spelling in _UNACCENTED
     is_accented = word.stressed or word.stays_strong or (word.ends_phrase and word.spelling not in _NEVER_ACCENTED)
     if is_small and not is_accented and sum(map(is_vowel, word.citation)) == 1:
         return tuple(map(unstressed, word.citation))

@@ -21,12 +21,12 @@ SLOWEST, FASTEST = 0.4, 2.0
 PEAK = 0.8
 """The level of the loudest sample, which leaves room for resampling."""
 SENTENCE_GAP: Seconds = 0.3
-LONGEST_STRETCH = 400
+LONGEST_CHUNK = 400
 """Symbols said in one run of the model, whose memory grows with the square of their number."""
 
 _START, _END, _BLANK = "^", "$", "_"
-_STRETCH = re.compile(
-    "|".join(rf"\S.{{0,{LONGEST_STRETCH}}}{end}(?= |$)" for end in ("?(?<=[.?!])", "(?<=[,;:])", "")) + r"|\S+"
+_CHUNK = re.compile(
+    "|".join(rf"\S.{{0,{LONGEST_CHUNK}}}{end}(?= |$)" for end in ("?(?<=[.?!])", "(?<=[,;:])", "")) + r"|\S+"
 )
 """A sentence; or, of one that is too long, as many phrases or else words as will fit."""
 
@@ -69,7 +69,7 @@ class Voice:
         if not any(map(str.isalpha, symbols)):
             raise InputError("there are no words to say")
         gap = np.zeros(round(SENTENCE_GAP / speed * self.native_rate), np.float32)
-        parts = [part for stretch in _STRETCH.findall(symbols) for part in (gap, self._run(stretch, speed))]
+        parts = [part for chunk in _CHUNK.findall(symbols) for part in (gap, self._run(chunk, speed))]
         samples = np.concatenate(parts[1:])
         return _resampled(samples * (PEAK / np.abs(samples).max()), self.native_rate, rate)
 

@@ -8,7 +8,7 @@ from fastapi.security import HTTPBearer
 
 from legato.app.limits import RECORDING_MINUTES, TEXT_CHARACTERS, UPLOAD_BYTES
 from legato.app.problems import Problem
-from legato.app.services import Calling, Using
+from legato.app.services import AppServices, CurrentCaller
 from legato.app.uploads import Text, read_upload
 from legato.assessment import Assessment
 from legato.version import __version__
@@ -43,22 +43,22 @@ class Health:
 @router.post("/v1/assess", operation_id="assess", response_model=Assessment, responses=_FAILURES, dependencies=[_TOKEN])
 async def assess(
     audio: Annotated[UploadFile, File(description=f"A recording in any common format, up to {_LIMITS}.")],
-    caller: Calling,
-    using: Using,
+    caller: CurrentCaller,
+    services: AppServices,
     text: Annotated[
         Text | None,
         Form(description=f"What was read, up to {TEXT_CHARACTERS:,} characters. Without it, the words are recognised."),
     ] = None,
 ) -> Response:
     """The result that `legato assess --format json` prints. Nothing is stored."""
-    result = await using.workers.run(
-        lambda: using.assessor.assess(read_upload(audio.file), text).to_json(), caller.learner_id
+    result = await services.workers.run(
+        lambda: services.assessor.assess(read_upload(audio.file), text).to_json(), caller.learner_id
     )
     return Response(result, media_type="application/json")
 
 
 @router.get("/health", operation_id="health", responses={503: {"model": Problem, "description": "No database."}})
-def health(using: Using) -> Health:
+def health(services: AppServices) -> Health:
     """The models are loaded and the database answers. This needs no token, and does not wait in the queue."""
-    using.store.ping()
-    return Health("ok", __version__, using.workers.queued, using.workers.length)
+    services.store.ping()
+    return Health("ok", __version__, services.workers.queued, services.workers.length)

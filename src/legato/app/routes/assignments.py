@@ -7,11 +7,11 @@ from fastapi import APIRouter, Body, Depends, Response
 from fastapi.responses import HTMLResponse
 from pydantic import StringConstraints
 
-from legato.app.exports import HandedIn, zipped
+from legato.app.exports import AssignmentReadings, zipped
 from legato.app.limits import NAME_CHARACTERS, NAMES_AT_ONCE
 from legato.app.matching import match_learner, suggest_name
 from legato.app.routes.download import download
-from legato.app.services import TEACHER_ONLY, Using
+from legato.app.services import TEACHER_ONLY, AppServices
 from legato.app.store import Assignment, Learner
 from legato.app.uploads import Id, Name, Text
 from legato.reports.counts import Count
@@ -32,7 +32,7 @@ class LearnerMatch:
 
 
 @dataclass(frozen=True)
-class Line:
+class ClassRow:
     name: str
     attempt: int
     trouble: str | None
@@ -45,22 +45,22 @@ class Line:
 @dataclass(frozen=True)
 class ClassTable:
     assignment: Assignment
-    lines: list[Line]
+    lines: list[ClassRow]
     misses: tuple[MissedForm, ...]
     misses_html: str
     missing: list[str]
 
 
-def _handed_in(assignment_id: Id, using: Using) -> HandedIn:
-    return HandedIn(using.store, using.store.get(Assignment, assignment_id))
+def _readings(assignment_id: Id, services: AppServices) -> AssignmentReadings:
+    return AssignmentReadings(services.store, services.store.get(Assignment, assignment_id))
 
 
-Work = Annotated[HandedIn, Depends(_handed_in)]
+CurrentReadings = Annotated[AssignmentReadings, Depends(_readings)]
 
 
 @router.get("/assignments")
-def every_assignment(using: Using) -> list[Assignment]:
-    return using.store.assignments()[::-1]
+def every_assignment(services: AppServices) -> list[Assignment]:
+    return services.store.assignments()[::-1]
 
 
 @router.post("/texts")
@@ -70,51 +70,51 @@ def check_text(text: Annotated[Text, Body(embed=True)]) -> tuple[str, ...]:
 
 
 @router.post("/assignments", status_code=201, dependencies=TEACHER_ONLY)
-def add(title: Annotated[Name, Body()], text: Annotated[Text, Body()], using: Using) -> Assignment:
+def add(title: Annotated[Name, Body()], text: Annotated[Text, Body()], services: AppServices) -> Assignment:
     check_text(text)
-    return using.store.add_assignment(title, text.strip())
+    return services.store.add_assignment(title, text.strip())
 
 
 @router.delete("/assignments/{assignment_id}", status_code=204, dependencies=TEACHER_ONLY)
-def delete(assignment_id: Id, using: Using) -> None:
-    using.store.delete(Assignment, assignment_id)
+def delete(assignment_id: Id, services: AppServices) -> None:
+    services.store.delete(Assignment, assignment_id)
 
 
 @router.post("/matches", dependencies=TEACHER_ONLY)
 def match(
-    files: Annotated[list[FileName], Body(embed=True, max_length=NAMES_AT_ONCE)], using: Using
+    files: Annotated[list[FileName], Body(embed=True, max_length=NAMES_AT_ONCE)], services: AppServices
 ) -> list[LearnerMatch]:
-    learners = using.store.learners()
+    learners = services.store.learners()
     return [LearnerMatch(match_learner(name, learners), suggest_name(name)[:NAME_CHARACTERS]) for name in files]
 
 
 @router.get("/assignments/{assignment_id}", dependencies=TEACHER_ONLY)
-def table(work: Work) -> ClassTable:
+def table(work: CurrentReadings) -> ClassTable:
     lines = []
     for student in work.summary.students:
         attempt, total = work.readings[student.name], student.grade.total if student.grade else None
         trouble = STATUS_NAMES.get(attempt.status)
-        lines.append(Line(student.name, attempt.id, trouble, total, student.reduced, student.linked, student.pace))
+        lines.append(ClassRow(student.name, attempt.id, trouble, total, student.reduced, student.linked, student.pace))
     misses = work.summary.misses
     return ClassTable(work.assignment, lines, misses, draw_missed_forms(misses), work.missing)
 
 
 @router.get("/assignments/{assignment_id}/page", dependencies=TEACHER_ONLY)
-async def page(work: Work, using: Using) -> HTMLResponse:
-    content = await using.workers.run(lambda: work.page(lambda name: f"/app/attempts/{work.readings[name].id}/page"))
+async def page(work: CurrentReadings, services: AppServices) -> HTMLResponse:
+    content = await services.workers.run(lambda: work.page(lambda name: f"/app/attempts/{work.readings[name].id}/page"))
     return HTMLResponse(content)
 
 
 @router.get("/assignments/{assignment_id}/class.csv", dependencies=TEACHER_ONLY)
-def class_csv(work: Work) -> Response:
+def class_csv(work: CurrentReadings) -> Response:
     return download(work.class_csv(), work.assignment.title, "csv")
 
 
 @router.get("/assignments/{assignment_id}/missed.csv", dependencies=TEACHER_ONLY)
-def missed_csv(work: Work) -> Response:
+def missed_csv(work: CurrentReadings) -> Response:
     return download(work.misses_csv(), f"{work.assignment.title} missed", "csv")
 
 
 @router.get("/assignments/{assignment_id}/export", dependencies=TEACHER_ONLY)
-async def export(work: Work, using: Using) -> Response:
-    return download(await using.workers.run(lambda: zipped(work.files())), work.assignment.title, "zip")
+async def export(work: CurrentReadings, services: AppServices) -> Response:
+    return download(await services.workers.run(lambda: zipped(work.files())), work.assignment.title, "zip")

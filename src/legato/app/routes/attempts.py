@@ -9,7 +9,7 @@ from fastapi.responses import HTMLResponse
 from legato.app.checks import is_whole_reading
 from legato.app.exports import attempt_page
 from legato.app.feedback import Feedback, compare_with_model, give_feedback
-from legato.app.services import Calling, OwnAttempt, OwnLearner, Using
+from legato.app.services import AppServices, CurrentCaller, OwnAttempt, OwnLearner
 from legato.app.store import Assignment, Attempt, Exercise, Learner, NotFoundError, Store
 from legato.app.uploads import LARGEST_ID, Text, read_upload
 from legato.errors import InputError
@@ -23,7 +23,7 @@ OptionalId = Annotated[int | None, Form(ge=1, le=LARGEST_ID)]
 
 
 @dataclass(frozen=True)
-class Marked:
+class AttemptFeedback:
     attempt: Attempt
     feedback: Feedback | None
     """None in a check, whose sentences must stay unpractised."""
@@ -33,57 +33,57 @@ class Marked:
 async def send(
     learner: OwnLearner,
     audio: UploadFile,
-    caller: Calling,
-    using: Using,
+    caller: CurrentCaller,
+    services: AppServices,
     text: Annotated[Text | None, Form()] = None,
     sentence: Annotated[str | None, Form()] = None,
     assignment: OptionalId = None,
     check: OptionalId = None,
-) -> Marked:
+) -> AttemptFeedback:
     """The answer is sent only once the attempt is on the disk."""
 
-    def assess_and_keep() -> Marked:
-        task = _task(using.store, learner, Exercise(text, sentence, check, assignment))
+    def assess_and_keep() -> AttemptFeedback:
+        task = _task(services.store, learner, Exercise(text, sentence, check, assignment))
         recording = read_upload(audio.file)
-        result = using.assessor.assess(recording, task.text)
+        result = services.assessor.assess(recording, task.text)
         if check and not is_whole_reading(result):
             finding = findings.NO_RESULT.get(result.status, "Part of the sentence was not heard.")
             raise InputError(f"{finding} Please read it again.")
         feedback = None if check else give_feedback(result)
-        attempt = using.store.add_attempt(learner.id, task, result, outcomes(result), to_mp3(recording.samples))
-        return Marked(attempt, feedback)
+        attempt = services.store.add_attempt(learner.id, task, result, outcomes(result), to_mp3(recording.samples))
+        return AttemptFeedback(attempt, feedback)
 
-    return await using.workers.run(assess_and_keep, caller.learner_id)
+    return await services.workers.run(assess_and_keep, caller.learner_id)
 
 
 @router.get("/attempts/{attempt_id}")
-def show(attempt: OwnAttempt, using: Using) -> Marked:
-    return Marked(attempt, None if attempt.check_id else give_feedback(using.store.result(attempt.id)))
+def show(attempt: OwnAttempt, services: AppServices) -> AttemptFeedback:
+    return AttemptFeedback(attempt, None if attempt.check_id else give_feedback(services.store.result(attempt.id)))
 
 
 @router.get("/attempts/{attempt_id}/audio")
-def sound(attempt: OwnAttempt, using: Using) -> Response:
-    return Response(using.store.mp3(attempt.id), media_type="audio/mpeg")
+def sound(attempt: OwnAttempt, services: AppServices) -> Response:
+    return Response(services.store.mp3(attempt.id), media_type="audio/mpeg")
 
 
 @router.get("/attempts/{attempt_id}/comparison")
-async def comparison(attempt: OwnAttempt, caller: Calling, using: Using) -> str:
+async def comparison(attempt: OwnAttempt, caller: CurrentCaller, services: AppServices) -> str:
     def draw() -> str:
         return compare_with_model(
-            using.store.result(attempt.id), using.voice.read(attempt.text, "fluent", False).result
+            services.store.result(attempt.id), services.voice.read(attempt.text, "fluent", False).result
         )
 
-    return await using.workers.run(draw, caller.learner_id)
+    return await services.workers.run(draw, caller.learner_id)
 
 
 @router.get("/attempts/{attempt_id}/page")
-async def page(attempt: OwnAttempt, caller: Calling, using: Using) -> HTMLResponse:
-    return HTMLResponse(await using.workers.run(lambda: attempt_page(using.store, attempt), caller.learner_id))
+async def page(attempt: OwnAttempt, caller: CurrentCaller, services: AppServices) -> HTMLResponse:
+    return HTMLResponse(await services.workers.run(lambda: attempt_page(services.store, attempt), caller.learner_id))
 
 
 @router.delete("/attempts/{attempt_id}", status_code=204)
-def delete(attempt: OwnAttempt, using: Using) -> None:
-    using.store.delete(Attempt, attempt.id)
+def delete(attempt: OwnAttempt, services: AppServices) -> None:
+    services.store.delete(Attempt, attempt.id)
 
 
 def find_sentence(sentence_id: str) -> Sentence:

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Body, Response
 from legato.app.exports import learner_files, zipped
 from legato.app.limits import NAMES_AT_ONCE
 from legato.app.routes.download import download
-from legato.app.services import TEACHER_ONLY, Calling, OwnLearner, Using
+from legato.app.services import TEACHER_ONLY, AppServices, CurrentCaller, OwnLearner
 from legato.app.store import Learner
 from legato.app.uploads import Name
 
@@ -16,22 +16,22 @@ router = APIRouter(prefix="/app/learners")
 
 @router.post("", status_code=201, dependencies=TEACHER_ONLY)
 def add(
-    names: Annotated[list[Name], Body(embed=True, min_length=1, max_length=NAMES_AT_ONCE)], using: Using
+    names: Annotated[list[Name], Body(embed=True, min_length=1, max_length=NAMES_AT_ONCE)], services: AppServices
 ) -> list[Learner]:
-    return using.store.add_learners(names)
+    return services.store.add_learners(names)
 
 
 @router.post("/{learner_id}/token", dependencies=TEACHER_ONLY)
-def issue_token(learner: OwnLearner, using: Using) -> dict[str, str]:
-    return {"token": using.store.issue_token(learner.id)}
+def issue_token(learner: OwnLearner, services: AppServices) -> dict[str, str]:
+    return {"token": services.store.issue_token(learner.id)}
 
 
 @router.get("/{learner_id}/export")
-async def export(learner: OwnLearner, caller: Calling, using: Using) -> Response:
-    content = await using.workers.run(lambda: zipped(learner_files(using.store, learner)), caller.learner_id)
+async def export(learner: OwnLearner, caller: CurrentCaller, services: AppServices) -> Response:
+    content = await services.workers.run(lambda: zipped(learner_files(services.store, learner)), caller.learner_id)
     return download(content, f"Legato {learner.name}", "zip")
 
 
 @router.delete("/{learner_id}", status_code=204)
-def delete(learner: OwnLearner, using: Using) -> None:
-    using.store.delete(Learner, learner.id)
+def delete(learner: OwnLearner, services: AppServices) -> None:
+    services.store.delete(Learner, learner.id)

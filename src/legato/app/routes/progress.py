@@ -11,7 +11,7 @@ from legato.app.checks import Change, choose_texts, compare_checks, readings, to
 from legato.app.drill import DrillWord, drill_words, mark_answer, next_drill
 from legato.app.mastery import Mastery, mastery_of, next_sentence
 from legato.app.routes.attempts import find_sentence
-from legato.app.services import OwnLearner, Using
+from legato.app.services import AppServices, OwnLearner
 from legato.app.store import Attempt, Check
 from legato.app.uploads import Text
 from legato.lessons import Sentence, skills
@@ -52,12 +52,12 @@ class Drill:
 
 
 @router.get("/progress")
-def progress(learner: OwnLearner, using: Using, skipped: Annotated[tuple[str, ...], Query()] = ()) -> Progress:
-    attempts, checks = using.store.attempts_by(learner.id), using.store.checks_by(learner.id)
+def progress(learner: OwnLearner, services: AppServices, skipped: Annotated[tuple[str, ...], Query()] = ()) -> Progress:
+    attempts, checks = services.store.attempts_by(learner.id), services.store.checks_by(learner.id)
     practice = [attempt for attempt in attempts if attempt.check_id is None]
     states = [_state(check, attempts) for check in checks]
     finished = [check for check, state in zip(checks, states, strict=True) if not state.unread]
-    drills = using.store.drills_by(learner.id)[-RECENT_DRILLS:]
+    drills = services.store.drills_by(learner.id)[-RECENT_DRILLS:]
     return Progress(
         skills=[mastery_of(skill.id, attempts) for skill in skills()],
         next=next_sentence(skills(), attempts, skipped),
@@ -71,17 +71,17 @@ def progress(learner: OwnLearner, using: Using, skipped: Annotated[tuple[str, ..
 
 
 @router.post("/checks")
-def begin_check(learner: OwnLearner, using: Using) -> CheckState:
+def begin_check(learner: OwnLearner, services: AppServices) -> CheckState:
     """The unfinished check, or else a new one with the first one's sentences."""
-    attempts, checks = using.store.attempts_by(learner.id), using.store.checks_by(learner.id)
+    attempts, checks = services.store.attempts_by(learner.id), services.store.checks_by(learner.id)
     if checks and (state := _state(checks[-1], attempts)).unread:
         return state
-    return _state(using.store.add_check(learner.id, checks[0].texts if checks else choose_texts(skills())), attempts)
+    return _state(services.store.add_check(learner.id, checks[0].texts if checks else choose_texts(skills())), attempts)
 
 
 @router.get("/drill")
-def drill(learner: OwnLearner, using: Using) -> Drill:
-    sentence = next_drill(skills(), using.store.drills_by(learner.id), random.Random())
+def drill(learner: OwnLearner, services: AppServices) -> Drill:
+    sentence = next_drill(skills(), services.store.drills_by(learner.id), random.Random())
     return Drill(sentence, drill_words(sentence.text))
 
 
@@ -91,13 +91,13 @@ def answer_drill(
     sentence: Annotated[str, Body()],
     answer: Annotated[Text, Body()],
     picked: Annotated[bool, Body()],
-    using: Using,
+    services: AppServices,
 ) -> list[bool]:
     """Where the words were picked, only the gaps count."""
     text = find_sentence(sentence).text
     marks = mark_answer(text, answer)
     asked = [mark for mark, word in zip(marks, drill_words(text), strict=True) if word.choices or not picked]
-    using.store.add_drill(learner.id, sentence, answer, sum(asked), len(asked))
+    services.store.add_drill(learner.id, sentence, answer, sum(asked), len(asked))
     return marks
 
 

@@ -9,7 +9,7 @@ from legato import recognition
 from legato.app import limits
 from legato.app.access import COOKIE
 from legato.app.model_voice import VoiceState
-from legato.app.services import Calling, Using
+from legato.app.services import AppServices, CurrentCaller
 from legato.app.store import Learner
 from legato.errors import InputError
 from legato.lessons import Sentence, skills
@@ -43,8 +43,10 @@ class Session:
 
 
 @router.post("/session", status_code=204)
-def sign_in(token: Annotated[str, Body(embed=True)], request: Request, response: Response, using: Using) -> None:
-    if not (token.isascii() and using.access.caller_with(token, using.store)):
+def sign_in(
+    token: Annotated[str, Body(embed=True)], request: Request, response: Response, services: AppServices
+) -> None:
+    if not (token.isascii() and services.access.caller_with(token, services.store)):
         raise HTTPException(401, "This link or token is not valid. Ask your teacher for a new one.")
     is_secure = request.url.scheme == "https"
     response.set_cookie(COOKIE, token, COOKIE_SECONDS, secure=is_secure, httponly=True, samesite="strict")
@@ -56,13 +58,13 @@ def sign_out(response: Response) -> None:
 
 
 @router.get("/app/session")
-def session(caller: Calling, using: Using) -> Session:
+def session(caller: CurrentCaller, services: AppServices) -> Session:
     return Session(
         teacher=caller.learner is None,
-        tokens=using.access.teacher_token is not None,
-        learners=[caller.learner] if caller.learner else using.store.learners(),
+        tokens=services.access.teacher_token is not None,
+        learners=[caller.learner] if caller.learner else services.store.learners(),
         lessons=[PublicSkill(each.id, each.title, each.group, each.explanation, each.sentences) for each in skills()],
-        voice=using.voice.state,
+        voice=services.voice.state,
         no_free_speech=_why_no_free_speech(),
         limits={name.lower(): value for name, value in vars(limits).items() if name.isupper()},
     )

@@ -7,7 +7,7 @@ from typing import Annotated
 from fastapi import APIRouter, Body
 
 from legato.app.model_voice import Manner, VoiceState
-from legato.app.services import Calling, Using
+from legato.app.services import AppServices, CurrentCaller
 from legato.app.uploads import Text
 from legato.phonetics.phones import Seconds
 
@@ -29,14 +29,14 @@ class PlayableReading:
 
 
 @router.get("")
-async def state(using: Using) -> VoiceState:
-    return using.voice.state
+async def state(services: AppServices) -> VoiceState:
+    return services.voice.state
 
 
 @router.post("/download")
-async def download(using: Using) -> VoiceState:
-    using.voice.start_download()
-    return using.voice.state
+async def download(services: AppServices) -> VoiceState:
+    services.voice.start_download()
+    return services.voice.state
 
 
 @router.post("/reading")
@@ -44,9 +44,9 @@ async def reading(
     text: Annotated[Text, Body()],
     manner: Annotated[Manner, Body()],
     slow: Annotated[bool, Body()],
-    caller: Calling,
-    using: Using,
+    caller: CurrentCaller,
+    services: AppServices,
 ) -> PlayableReading:
-    said = await using.workers.run(lambda: using.voice.read(text, manner, slow), caller.learner_id)
+    said = await services.workers.run(lambda: services.voice.read(text, manner, slow), caller.learner_id)
     words = [WordTimes(w.start, w.end) for w in (said.result.words if said.result else ()) if w.status != "added"]
     return PlayableReading(base64.b64encode(said.mp3).decode(), words)

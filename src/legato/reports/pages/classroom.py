@@ -7,12 +7,12 @@ import numpy as np
 from legato.assessment import Scale
 from legato.reports.classroom import ClassSummary, Student
 from legato.reports.cohort import Grouping, group_students
-from legato.reports.landmarks import describe_landmarks, natives
 from legato.reports.misses import MissedForm, misses_csv
 from legato.reports.pages.rhythm import show_rhythm
 from legato.reports.pages.templating import Picture, data_url, embed, fill, fragment
 from legato.reports.pictures.corpus import draw_baseline, draw_deep
 from legato.reports.placement import PLANES, Array
+from legato.reports.references import describe_references, natives
 from legato.rhythm.intervals import Pauses
 from legato.scoring.speaker import Estimate, level_of
 
@@ -46,7 +46,7 @@ def class_page(
         graders=list(dict.fromkeys(name for grade in grades for name in grade.grades)),
         l1_choices={language for student in summary.students for language in student.l1_choices},
         galleries={grouping.title: _pictures(grouping, summary) for grouping in group_students(summary.students)},
-        landmarks=describe_landmarks(summary.pauses),
+        references=describe_references(summary.pauses),
     )
 
 

@@ -10,7 +10,7 @@ from legato.audio import Recording
 from legato.phonetics.notation import ipa
 from legato.phonetics.phones import Seconds, is_vowel
 from legato.reports import findings
-from legato.reports.digest import LONG_SPEECH, PASSAGES, extent
+from legato.reports.overview import LONG_SPEECH, PASSAGES, extent
 from legato.reports.pages.sound import to_mp3
 from legato.reports.pages.templating import data_url
 from legato.reports.sentence import MEANINGS, MarkedWord, mark_sentence

@@ -6,7 +6,7 @@ from legato.assessment import Assessment
 from legato.audio import Recording
 from legato.phonetics.phones import Seconds
 from legato.reports import findings
-from legato.reports.digest import digest, is_long
+from legato.reports.overview import is_long, make_overview
 from legato.reports.pages.passages import cut_clip, show_passages
 from legato.reports.pages.result import ResultView
 from legato.reports.pages.rhythm import show_rhythm
@@ -35,7 +35,7 @@ def recording_page(
         clip = cut_clip(recording, 0, UNMATCHED_CLIP)
         return fill("no_result.html", (), **common, finding=finding, prompt=prompt, clip=clip)
 
-    summary = digest(assessment) if is_long(assessment) else None
+    summary = make_overview(assessment) if is_long(assessment) else None
     passages = show_passages(assessment, recording, summary.passages if summary else [range(len(assessment.words))])
     phones = (phone for passage in passages for word in passage.words for phone in word.phones)
     return fill(

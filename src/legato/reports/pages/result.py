@@ -13,7 +13,7 @@ from legato.assessment import Advice, Assessment
 from legato.phonetics.phones import Seconds
 from legato.reports import findings
 from legato.reports.counts import FormCount, form_counts
-from legato.reports.digest import advice_time
+from legato.reports.overview import advice_time
 from legato.reports.pages.passages import Excerpt, ShownWord, show_passages
 from legato.reports.pages.templating import fragment
 from legato.reports.sentence import MEANINGS

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from legato.reports.landmarks import describe_landmarks, natives
 from legato.reports.pages.templating import Picture, embed
 from legato.reports.pictures.planes import draw_planes
 from legato.reports.placement import PLANES, Placement
+from legato.reports.references import describe_references, natives
 from legato.rhythm.intervals import Pauses
 
 STEADY_SYLLABLES = 100
@@ -18,7 +18,7 @@ class ShownRhythm:
     coverage: float | None
     """How often such a region was right for native readers. None where there is no region."""
     unsteady: bool
-    landmarks: str
+    references: str
 
 
 def show_rhythm(name: str, placement: Placement | None, pauses: Pauses) -> ShownRhythm | None:
@@ -34,4 +34,4 @@ def show_rhythm(name: str, placement: Placement | None, pauses: Pauses) -> Shown
         pictures.append(embed(draw_planes([(name, placement)], pauses, [plane], sources=False), description))
     coverage = None if placement.covariance is None else min(natives().coverage)
     unsteady = placement.vowel_pairs < STEADY_SYLLABLES
-    return ShownRhythm(pictures, coverage, unsteady, describe_landmarks(pauses))
+    return ShownRhythm(pictures, coverage, unsteady, describe_references(pauses))

@@ -12,8 +12,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from legato.reports import findings
-from legato.reports.digest import clock
 from legato.reports.findings import counted, l1_caveat
+from legato.reports.overview import clock
 from legato.reports.printable import printable
 from legato.version import __version__
 

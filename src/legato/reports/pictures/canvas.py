@@ -53,7 +53,7 @@ _STYLE: dict[str, Any] = {
     **dict.fromkeys(("text.color", "axes.labelcolor"), INK),
     **dict.fromkeys(("axes.edgecolor", "xtick.color", "ytick.color"), QUIET),
 }
-_LABEL_LOOK: dict[str, Any] = {
+_LABEL_STYLE: dict[str, Any] = {
     "size": 8.5,
     "ha": "center",
     "va": "center",
@@ -78,7 +78,7 @@ def new_figure(panels: int = 1, extra_height: float = 0) -> tuple[Figure, list[A
     return figure, list(figure.subplots(1, panels, squeeze=False)[0])
 
 
-def series_looks() -> Iterator[tuple[str, str]]:
+def series_styles() -> Iterator[tuple[str, str]]:
     """Each series' colour and marker."""
     return cycle(zip(_COLOURS, _MARKERS, strict=True))
 
@@ -98,19 +98,19 @@ def add_legend(figure: Figure, series: Sequence[tuple[Any, str]], columns: int =
         text.set_text(label)
 
 
-def settle(figure: Figure) -> None:
+def freeze_layout(figure: Figure) -> None:
     """Fix the layout, so that labels can be placed by where the points lie on the page."""
     figure.draw_without_rendering()
     figure.set_layout_engine("none")
 
 
 def label_points(axes: Axes, labels: Sequence[tuple[str, float, float]], others: Sequence[Sequence[float]]) -> None:
-    """Put each label on the side of its point where it hides least. Call `settle` first."""
+    """Put each label on the side of its point where it hides least. Call `freeze_layout` first."""
     scale = axes.figure.dpi / 72
     centres = axes.transData.transform([*((x, y) for _, x, y in labels), *others]) if labels else np.empty((0, 2))
     taken = [Bbox(np.array([centre, centre])).padded(MARKER_POINTS * scale / 2) for centre in centres]
     for (text, x, y), centre in zip(labels, centres, strict=False):
-        note = axes.annotate(text, (x, y), (0, 0), textcoords="offset points", **_LABEL_LOOK)
+        note = axes.annotate(text, (x, y), (0, 0), textcoords="offset points", **_LABEL_STYLE)
         half = np.array(note.get_window_extent().size) / 2
         shifts = [np.array(offset) * scale + np.sign(offset) * half for offset in LABEL_OFFSETS]
         boxes = [Bbox(np.array([centre + shift - half, centre + shift + half])) for shift in shifts]

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from legato.reports.cohort import Grouping
 from legato.reports.pictures import canvas
-from legato.reports.pictures.planes import NATIVE_LABEL, NATIVE_LOOK, draw_landmarks, label_landmarks
+from legato.reports.pictures.planes import NATIVE_LABEL, NATIVE_STYLE, draw_references, label_references
 from legato.reports.placement import Array, Plane
 from legato.rhythm.intervals import Pauses
 
@@ -27,9 +27,9 @@ def draw_baseline(grouping: Grouping, plane: Plane, pauses: Pauses) -> Figure:
         figure, [axes] = canvas.new_figure(extra_height=LEGEND_ROW_INCHES * len(groups) / 2)
         axes.set_title(f"{grouping.title}: baseline features")
         axes.margins(0.1)
-        canvas.add_legend(figure, [*_draw_groups(axes, groups), *draw_landmarks(axes, plane, pauses)])
-        canvas.settle(figure)
-        label_landmarks(axes, plane, pauses, [points.mean(axis=0) for points in groups.values()])
+        canvas.add_legend(figure, [*_draw_groups(axes, groups), *draw_references(axes, plane, pauses)])
+        canvas.freeze_layout(figure)
+        label_references(axes, plane, pauses, [points.mean(axis=0) for points in groups.values()])
     return figure
 
 
@@ -57,16 +57,16 @@ def draw_deep(grouping: Grouping, native_embeddings: Array | None = None) -> Fig
         axes.set_ylabel(f"Principal component 2 ({shares[1]:.0%})")
         series = _draw_groups(axes, {name: (points - centre) @ basis for name, points in found.items()})
         if native_embeddings is not None:
-            series.append((axes.scatter(*((native_embeddings - centre) @ basis).T, **NATIVE_LOOK), NATIVE_LABEL))
+            series.append((axes.scatter(*((native_embeddings - centre) @ basis).T, **NATIVE_STYLE), NATIVE_LABEL))
         canvas.add_legend(figure, series)
-        canvas.settle(figure)
+        canvas.freeze_layout(figure)
     return figure
 
 
 def _draw_groups(axes: Axes, groups: Mapping[str, Array]) -> list[tuple[Any, str]]:
     step = math.ceil(sum(map(len, groups.values())) / MOST_POINTS)
     series = []
-    for (name, points), (colour, marker) in zip(groups.items(), canvas.series_looks(), strict=False):
+    for (name, points), (colour, marker) in zip(groups.items(), canvas.series_styles(), strict=False):
         axes.scatter(points[::step, 0], points[::step, 1], 24, colour, marker=marker, alpha=0.6, linewidths=0)
         x, y = points.mean(axis=0)
         mean = axes.scatter(x, y, 90, colour, marker=marker, edgecolors=canvas.INK, zorder=4)

@@ -9,12 +9,18 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from legato.reports import landmarks
+from legato.reports import references
 from legato.reports.pictures import canvas
 from legato.reports.placement import PLANES, Array, Placement, Plane
 from legato.rhythm.intervals import Pauses
 
-NATIVE_LOOK: dict[str, Any] = {"marker": "o", "s": 17, "facecolors": "none", "edgecolors": "#7d8a8f", "linewidths": 0.9}
+NATIVE_STYLE: dict[str, Any] = {
+    "marker": "o",
+    "s": 17,
+    "facecolors": "none",
+    "edgecolors": "#7d8a8f",
+    "linewidths": 0.9,
+}
 NATIVE_LABEL = "Native English readers"
 MARGIN, REGION_MARGIN = 0.14, 0.02
 REGION_REACH = 0.4
@@ -27,44 +33,44 @@ Named = Sequence[tuple[str, Placement]]
 
 def draw_planes(speakers: Named, pauses: Pauses, planes: Sequence[Plane] = PLANES, *, sources: bool = True) -> Figure:
     """`pauses` is the rule that the speakers were placed by. `sources` prints the landmarks' sources on the picture."""
-    note = textwrap.wrap(landmarks.describe_landmarks(pauses), NOTE_CHARACTERS * len(planes)) if sources else []
+    note = textwrap.wrap(references.describe_references(pauses), NOTE_CHARACTERS * len(planes)) if sources else []
     with canvas.house_style():
         figure, panels = canvas.new_figure(len(planes), NOTE_INCHES * len(note))
         for axes, plane in zip(panels, planes, strict=True):
-            series = [*_draw_speakers(axes, plane, speakers), *draw_landmarks(axes, plane, pauses)]
+            series = [*_draw_speakers(axes, plane, speakers), *draw_references(axes, plane, pauses)]
             _frame(axes, plane, speakers, pauses)
         if note:
             figure.suptitle("\n".join(note), x=0.01, ha="left", size=8, color=canvas.QUIET)
         canvas.add_legend(figure, series, columns=len(planes) + 1)
-        canvas.settle(figure)
+        canvas.freeze_layout(figure)
         for axes, plane in zip(panels, planes, strict=True):
-            label_landmarks(axes, plane, pauses, [placement.point[plane.columns] for _, placement in speakers])
+            label_references(axes, plane, pauses, [placement.point[plane.columns] for _, placement in speakers])
     return figure
 
 
-def draw_landmarks(axes: Axes, plane: Plane, pauses: Pauses) -> list[tuple[Any, str]]:
+def draw_references(axes: Axes, plane: Plane, pauses: Pauses) -> list[tuple[Any, str]]:
     """Returns their entries for the legend."""
     axes.set(xlabel=plane.x_title, ylabel=plane.y_title)
-    series = [(axes.scatter(*landmarks.natives().points(plane, pauses).T, **NATIVE_LOOK, zorder=2), NATIVE_LABEL)]
-    if languages := landmarks.published(plane, pauses):
+    series = [(axes.scatter(*references.natives().points(plane, pauses).T, **NATIVE_STYLE, zorder=2), NATIVE_LABEL)]
+    if languages := references.published(plane, pauses):
         x, y = [each.x for each in languages], [each.y for each in languages]
         series.append((axes.scatter(x, y, 30, canvas.INK, marker="+", linewidths=1.1, zorder=3), "Published values"))
     return series
 
 
-def label_landmarks(axes: Axes, plane: Plane, pauses: Pauses, others: Sequence[Array]) -> None:
-    labels = [(each.name, each.x, each.y) for each in landmarks.published(plane, pauses)]
+def label_references(axes: Axes, plane: Plane, pauses: Pauses, others: Sequence[Array]) -> None:
+    labels = [(each.name, each.x, each.y) for each in references.published(plane, pauses)]
     canvas.label_points(axes, labels, [point.tolist() for point in others])
 
 
 def _draw_speakers(axes: Axes, plane: Plane, speakers: Named) -> list[tuple[Any, str]]:
     if len(speakers) > canvas.SERIES:
-        colour, marker = next(canvas.series_looks())
+        colour, marker = next(canvas.series_styles())
         points = np.array([placement.point[plane.columns] for _, placement in speakers])
         dots = axes.scatter(points[:, 0], points[:, 1], 14, colour, marker=marker, alpha=0.6, linewidths=0)
         return [(dots, f"{len(speakers)} files (regions not shown)")]
     series: list[tuple[Any, str]] = []
-    for (name, placement), (colour, marker) in zip(speakers, canvas.series_looks(), strict=False):
+    for (name, placement), (colour, marker) in zip(speakers, canvas.series_styles(), strict=False):
         x, y = placement.point[plane.columns]
         dot = axes.scatter(x, y, 80, colour, marker=marker, edgecolors="white", zorder=4)
         outline = placement.outline(plane)
@@ -72,7 +78,7 @@ def _draw_speakers(axes: Axes, plane: Plane, speakers: Named) -> list[tuple[Any,
         if outline is not None:
             axes.fill(*outline.T, facecolor=(colour, 0.1), edgecolor=colour, linestyle="--", zorder=1)
     if any(placement.covariance is not None for _, placement in speakers):
-        colour = next(canvas.series_looks())[0] if len(speakers) == 1 else canvas.QUIET
+        colour = next(canvas.series_styles())[0] if len(speakers) == 1 else canvas.QUIET
         series.append((Patch(facecolor=(colour, 0.1), edgecolor=colour, linestyle="--"), "Likely region"))
     return series
 
@@ -80,8 +86,8 @@ def _draw_speakers(axes: Axes, plane: Plane, speakers: Named) -> list[tuple[Any,
 def _frame(axes: Axes, plane: Plane, speakers: Named, pauses: Pauses) -> None:
     points = np.array(
         [
-            *landmarks.natives().points(plane, pauses),
-            *((each.x, each.y) for each in landmarks.published(plane, pauses)),
+            *references.natives().points(plane, pauses),
+            *((each.x, each.y) for each in references.published(plane, pauses)),
             *(placement.point[plane.columns] for _, placement in speakers),
         ]
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from legato.advice.forms import consonants, heard_form, taught_form
 from legato.advice.passage import Passage
-from legato.advice.ranking import Fault, worth
+from legato.advice.ranking import Correction, priority
 from legato.assessment import Advice
 from legato.phonetics.notation import Phones, notate, respell
 from legato.phonetics.phones import is_vowel
@@ -16,7 +16,7 @@ STRESS_ONLY_IMPORTANCE = 0.6
 """For a word such as *in*, whose weak form has the same sounds."""
 
 
-def weak_form_faults(passage: Passage) -> Iterator[Fault]:
+def weak_form_corrections(passage: Passage) -> Iterator[Correction]:
     for index in passage.said:
         said, word = passage.words[index], passage.typed[index]
         reduction = said.reduction
@@ -24,12 +24,12 @@ def weak_form_faults(passage: Passage) -> Iterator[Fault]:
             continue
         heard = heard_form(said, word)
         weak = taught_form(said, word, passage.before(index), passage.after(index))
-        yield Fault(
+        yield Correction(
             Advice("reduce", index, _message(passage, index, heard, weak), notate(heard), notate(weak)),
             word.spelling,
             range(index, index + 1),
-            worth(1 - reduction.probability, reduction.native_rate, _importance(word.spelling, heard, weak)),
-            passage.quote(index - passage.runs_on(index - 1), index + passage.runs_on(index)),
+            priority(1 - reduction.probability, reduction.native_rate, _importance(word.spelling, heard, weak)),
+            passage.quote(index - passage.joins_next(index - 1), index + passage.joins_next(index)),
         )
 
 

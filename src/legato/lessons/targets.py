@@ -1,4 +1,4 @@
-"""Where a text gives the chance to show a skill, and what a result says of each chance."""
+"""Targets: the places in a text where a skill can be shown, and what was heard at each."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -16,7 +16,7 @@ _WAS_USED = {
 }
 
 
-class Chance(NamedTuple):
+class Target(NamedTuple):
     skill: str
     code: Literal["reduce", "link", "blend", "stress"]
     """That of the advice which would correct it."""
@@ -24,35 +24,37 @@ class Chance(NamedTuple):
     """An index into the prompt's words: the first, for a link or a blend."""
 
 
-class Usage(NamedTuple):
+class TargetUse(NamedTuple):
     used: bool | None
     """None without a sure verdict."""
     expected: bool = False
 
 
-def chances(prompt: Prompt) -> Iterator[Chance]:
+def find_targets(prompt: Prompt) -> Iterator[Target]:
     """Every form that the grammar allows, whether or not native speakers always use it."""
     skill_of = skill_of_form()
     blends = {blend.first: blend for blend in prompt.blends if blend.fits}
     for index, word in enumerate(prompt.words):
         if word.has_weak_form and may_weaken(prompt, index):
-            yield Chance(skill_of[word.spelling], "reduce", index)
+            yield Target(skill_of[word.spelling], "reduce", index)
         if index in blends:
-            yield Chance(skill_of[blends[index].name], "blend", index)
+            yield Target(skill_of[blends[index].name], "blend", index)
         if not word.ends_phrase and (kind := liaison_kind(word.citation[-1], prompt.words[index + 1].citation[0])):
-            yield Chance(skill_of[kind], "link", index)
+            yield Target(skill_of[kind], "link", index)
         if sum(map(is_vowel, word.citation)) > 1:
-            yield Chance(skill_of[STRESS], "stress", index)
+            yield Target(skill_of[STRESS], "stress", index)
 
 
-def taught(skill: Skill, prompt: Prompt) -> list[Chance]:
-    """The chances of one skill. Those of rhythm are the weak forms, which lie between the beats."""
+def skill_targets(skill: Skill, prompt: Prompt) -> list[Target]:
+    """The targets of one skill. Those of rhythm are the weak forms, which lie between the beats."""
     is_rhythm = RHYTHM in skill.forms
-    return [chance for chance in chances(prompt) if chance.skill == skill.id or (is_rhythm and chance.code == "reduce")]
+    return [
+        target for target in find_targets(prompt) if target.skill == skill.id or (is_rhythm and target.code == "reduce")
+    ]
 
 
-class Verdicts:
-    """A result's verdicts, by chance."""
+class TargetVerdicts:
+    """A result's verdicts, by target."""
 
     def __init__(self, result: Assessment) -> None:
         self._words = result.words
@@ -60,10 +62,10 @@ class Verdicts:
         self.positions = [index for index, word in enumerate(result.words) if word.status != "added"]
         """Where each word of the prompt stands in `result.words`."""
 
-    def __getitem__(self, chance: Chance) -> Usage:
-        position = self.positions[chance.word]
+    def __getitem__(self, target: Target) -> TargetUse:
+        position = self.positions[target.word]
         word = self._words[position]
-        if chance.code == "stress":
-            return Usage(_WAS_USED.get(word.stress.verdict), expected=True) if word.stress else Usage(None)
-        judged = {"reduce": word.reduction, "link": word.liaison, "blend": self._spans.get(position)}[chance.code]
-        return Usage(_WAS_USED.get(judged.verdict), judged.expected) if judged else Usage(None)
+        if target.code == "stress":
+            return TargetUse(_WAS_USED.get(word.stress.verdict), expected=True) if word.stress else TargetUse(None)
+        judged = {"reduce": word.reduction, "link": word.liaison, "blend": self._spans.get(position)}[target.code]
+        return TargetUse(_WAS_USED.get(judged.verdict), judged.expected) if judged else TargetUse(None)

@@ -62,7 +62,7 @@ def published(plane: Plane, pauses: Pauses) -> Sequence[PublishedLanguage]:
     )
 
 
-def describe_landmarks(pauses: Pauses) -> str:
+def describe_references(pauses: Pauses) -> str:
     readers = f"Circles: {len(natives().readers)} LibriSpeech readers, measured by Legato."
     if pauses == "join":
         return (

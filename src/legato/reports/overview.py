@@ -9,19 +9,19 @@ from statistics import fmean
 from legato.assessment import Advice, Assessment, Word
 from legato.phonetics.phones import Seconds, is_vowel
 from legato.reports.counts import Count, count_liaisons, count_reductions
-from legato.reports.misses import Chance, MissedForm, MissTally, find_chances
+from legato.reports.misses import FormOutcome, MissedForm, MissTally, form_outcomes
 
 LONG_WORDS = 300
 LONG_SPEECH: Seconds = 300
 """A result with more words, or whose words are spread over more time, is summarised."""
 
-STRETCHES = 10
+SECTIONS = 10
 PASSAGES, PASSAGE_WORDS = 3, 30
 FORMS = 8
 
 
 @dataclass(frozen=True)
-class Stretch:
+class Section:
     words: range
     start: Seconds | None
     """None where none of the words was said."""
@@ -35,8 +35,8 @@ class Stretch:
 
 
 @dataclass(frozen=True)
-class Digest:
-    stretches: tuple[Stretch, ...]
+class Overview:
+    sections: tuple[Section, ...]
     misses: tuple[MissedForm, ...]
     passages: tuple[range, ...]
     """Those with most to work on, in order."""
@@ -47,13 +47,13 @@ def is_long(assessment: Assessment) -> bool:
     return len(assessment.words) > LONG_WORDS or end - start > LONG_SPEECH
 
 
-def digest(assessment: Assessment) -> Digest:
-    words, chances, tally = assessment.words, list(find_chances(assessment)), MissTally()
+def make_overview(assessment: Assessment) -> Overview:
+    words, outcomes, tally = assessment.words, list(form_outcomes(assessment)), MissTally()
     tally.add(assessment)
-    parts = min(STRETCHES, len(words))
+    parts = min(SECTIONS, len(words))
     edges = [len(words) * part // parts for part in range(parts + 1)]
-    stretches = tuple(_stretch(words, range(first, stop)) for first, stop in pairwise(edges))
-    return Digest(stretches, tally.commonest(FORMS), _hardest_passages(words, chances))
+    sections = tuple(_section(words, range(first, stop)) for first, stop in pairwise(edges))
+    return Overview(sections, tally.commonest(FORMS), _hardest_passages(words, outcomes))
 
 
 def advice_time(assessment: Assessment, advice: Advice) -> Seconds | None:
@@ -75,12 +75,12 @@ def clock(time: Seconds) -> str:
     return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
 
 
-def _stretch(words: Sequence[Word], part: range) -> Stretch:
+def _section(words: Sequence[Word], part: range) -> Section:
     own = words[part.start : part.stop]
     times = extent(own)
     syllables = sum(is_vowel(phone.phone) for word in own for phone in word.phones)
     scores = [word.score for word in own if word.status == "said" and word.score is not None]
-    return Stretch(
+    return Section(
         part,
         times[0] if times else None,
         syllables / (times[1] - times[0]) if times and times[1] > times[0] else None,
@@ -91,8 +91,8 @@ def _stretch(words: Sequence[Word], part: range) -> Stretch:
     )
 
 
-def _hardest_passages(words: Sequence[Word], chances: Sequence[Chance]) -> tuple[range, ...]:
-    faults = Counter(chance.word // PASSAGE_WORDS for chance in chances if chance.missed)
+def _hardest_passages(words: Sequence[Word], outcomes: Sequence[FormOutcome]) -> tuple[range, ...]:
+    faults = Counter(outcome.word // PASSAGE_WORDS for outcome in outcomes if outcome.missed)
     heard = {index // PASSAGE_WORDS for index, word in enumerate(words) if word.status == "said"}
     chosen = sorted(sorted(heard, key=lambda passage: (-faults[passage], passage))[:PASSAGES])
     return tuple(range(n * PASSAGE_WORDS, min((n + 1) * PASSAGE_WORDS, len(words))) for n in chosen)
