@@ -88,7 +88,7 @@ class Assessor:
                 raise InputError(f"{alignment}: an alignment needs the text that was read")
             require()
         samples = (audio if isinstance(audio, Recording) else read_audio(audio)).samples
-        frames, encoder = self.models.acoustic.encode(samples), self.models.acoustic.description
+        frames, encoder = self._encode(samples), self.models.acoustic.description
         scores = emissions(frames.probabilities)
         prompt = prompt or self._recognise(samples, frames)
         if alignment is not None:
@@ -98,6 +98,9 @@ class Assessor:
                 align_reading(scores, prompt, encoder.costs) if prompt.words and has_speech(frames) else Alignment(())
             )
         return AlignedSpeech(prompt, samples, frames, scores, found, encoder, unshifted=alignment is not None)
+
+    def _encode(self, samples: Samples) -> Frames:
+        return self.models.acoustic.encode(samples)
 
     def _recognise(self, samples: Samples, frames: Frames) -> Prompt:
         """Whisper invents text over silence, so it is asked only where there is speech."""

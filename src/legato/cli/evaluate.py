@@ -2,7 +2,7 @@
 
 import typer
 
-from legato.cli import grade_measures, measures, own_detectors, real_speech, teaching
+from legato.cli import grade_measures, measures, own_detectors, real_speech, sound_measures, teaching
 from legato.cli.option_groups import with_option_groups
 
 app = typer.Typer(no_args_is_help=True)
@@ -14,6 +14,10 @@ for command in (
     grade_measures.grades,
     grade_measures.first_language,
     grade_measures.tables,
+    sound_measures.phones,
+    sound_measures.pairs,
+    sound_measures.habits,
+    sound_measures.contractions,
     real_speech.slips,
     real_speech.robustness,
     real_speech.stability,

@@ -40,6 +40,10 @@ SplitOption = Annotated[
     str | None, typer.Option("--split", metavar="NAME", help="Only the rows with this in the manifest's split column.")
 ]
 OneTaskOption = Annotated[TaskName | None, typer.Option("--task", case_sensitive=False, help="By default, both.")]
+LimitOption = Annotated[int | None, typer.Option(min=1, metavar="N", help="Only N recordings, evenly spaced.")]
+PerLanguageOption = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Only the first N speakers of each first language.")
+]
 EveryOption = Annotated[int, typer.Option(min=1, metavar="N", help="Take only every Nth recording.")]
 
 
@@ -77,6 +81,11 @@ class RaterOptions:
         if self.tiers and task is None:
             raise typer.BadParameter("--tier needs --task, to say what the tier's labels are of")
         return LabelSource(tuple(self.labels or ()), tuple(self.tiers or ()))
+
+
+def spaced(entries: Sequence[T], limit: int | None) -> list[T]:
+    count = min(limit or len(entries), len(entries))
+    return [entries[step * len(entries) // count] for step in range(count)]
 
 
 def show(figures: object, lines: Iterable[str], form: FiguresFormat) -> None:

@@ -11,6 +11,7 @@ from legato.cli.figures import (
     FiguresFormat,
     FormatOption,
     OneTaskOption,
+    PerLanguageOption,
     RaterOptions,
     progress,
     show,
@@ -57,9 +58,7 @@ def verdicts(
 def natives(
     corpus: CorpusOptions,
     models: ModelsOption = None,
-    per_language: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Only the first N speakers of each first language.")
-    ] = None,
+    per_language: PerLanguageOption = None,
     form: FormatOption = FiguresFormat.TERMINAL,
 ) -> None:
     """How often native speakers would be corrected, beside the others. The manifest needs an l1 column."""

@@ -13,11 +13,16 @@ from pathlib import Path
 from statistics import fmean, median
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
 from legato.errors import InputError
 from legato.phonetics.phones import unstressed
 
 RIGHT, ACCENTED, WRONG = 2, 1, 0
 RIGHT_STRESS = 10
+FEW_EXPERTS, SOME_EXPERTS, MOST_EXPERTS = 0.25, 0.4, 0.55
+"""Shares of the experts. Of five, they are one at most, two or more, and three or more."""
 SENTENCE_MARKS = ("accuracy", "fluency", "prosodic", "total")
 
 _AS_ARPABET = {
@@ -57,10 +62,18 @@ class WordMarks:
     insertions: tuple[tuple[Insertion, ...], ...]
     """For each expert, with places among the symbols of that expert's transcript."""
 
+    @property
+    def weak_share(self) -> float:
+        """The share of the experts who wrote the word with a schwa, and did not fault the schwa."""
+        return fmean(any(symbol in ("AX", "AXR") and mark == RIGHT for symbol, mark in one) for one in self.transcripts)
+
     def of_phones(self, phones: Sequence[str]) -> list[float]:
         """The experts' mean mark, 0 to 2, for each of our phones of this word."""
-        marks = [_carried_over(transcript, phones) for transcript in self.transcripts]
-        return [fmean(column) for column in zip(*marks, strict=True)]
+        return [fmean(marks) for marks in self.each_of_phones(phones)]
+
+    def each_of_phones(self, phones: Sequence[str]) -> list[tuple[int, ...]]:
+        """Each expert's mark, for each of our phones of this word."""
+        return list(zip(*(_carried_over(transcript, phones) for transcript in self.transcripts), strict=True))
 
     def inserted_among(self, phones: Sequence[str]) -> list[list[Insertion]]:
         """Each expert's insertions, with places among our phones of this word."""
@@ -78,6 +91,12 @@ class SentenceMarks:
     Each is halfway between the experts' median, which is the corpus's own mark, and their mean, which is steadier.
     """
     words: tuple[WordMarks, ...]
+
+
+def is_clear_form(weak_share: ArrayLike) -> NDArray[np.bool_]:
+    """Whether most experts wrote the weak form, or nearly all of them the full one."""
+    share = np.asarray(weak_share)
+    return (share <= FEW_EXPERTS) | (share >= MOST_EXPERTS)
 
 
 def read_ratings(path: Path) -> dict[str, SentenceMarks]:

@@ -12,7 +12,7 @@ from legato.assessor import Assessor
 from legato.corpus.audio import recording_of
 from legato.corpus.entry import Entry, speaker_of
 from legato.corpus.processing import LeftOut, Processed, Progress, process_entries
-from legato.corpus.ratings import SentenceMarks
+from legato.corpus.ratings import SOME_EXPERTS, SentenceMarks
 from legato.errors import InputError
 from legato.evaluation.bootstrap import BootstrapEstimate, estimate_mean, estimate_of
 from legato.evaluation.grade_marks import MarkColumn, language_in, mark_column
@@ -28,8 +28,6 @@ from legato.scoring.speaker import grade_speaker
 EVERYONE = "all"
 PHONE_SCALE = 5
 """From the experts' 0 to 2 to our 0 to 10."""
-SOME_EXPERTS = 0.4
-"""Two of five."""
 
 Assessed = Sequence[tuple[Entry, Assessment]]
 

@@ -64,14 +64,14 @@ def first_speakers(entries: Sequence[Entry], per_language: int) -> list[Entry]:
     """The entries of each language's first few speakers. One who has nothing to assess takes no place."""
     chosen: dict[str, set[str]] = defaultdict(set)
     for entry in entries:
-        if not entry.problem and len(chosen[_language(entry)]) < per_language:
-            chosen[_language(entry)].add(speaker_of(entry))
-    return [entry for entry in entries if speaker_of(entry) in chosen[_language(entry)]]
+        if not entry.problem and len(chosen[language_of(entry)]) < per_language:
+            chosen[language_of(entry)].add(speaker_of(entry))
+    return [entry for entry in entries if speaker_of(entry) in chosen[language_of(entry)]]
 
 
 def measure_natives(entries: Sequence[Entry], assessor: Assessor, progress: Progress = no_progress) -> NativeFigures:
     def judge(entry: Entry) -> list[Judged]:
-        if not _language(entry):
+        if not language_of(entry):
             raise InputError("its 'l1' is empty")
         assessment = assessor.assess(recording_of(entry), entry.text)
         if assessment.status != "ok":
@@ -82,8 +82,8 @@ def measure_natives(entries: Sequence[Entry], assessor: Assessor, progress: Prog
     result = process_entries(progress(entries, "Assessing"), judge)
     by_language: dict[str, list[tuple[Entry, list[Judged]]]] = defaultdict(list)
     for entry, found in result.done:
-        by_language[_language(entry)].append((entry, found))
-    others = [pair for pair in result.done if _language(pair[0]) != NATIVE]
+        by_language[language_of(entry)].append((entry, found))
+    others = [pair for pair in result.done if language_of(pair[0]) != NATIVE]
     groups = {NATIVE: _group(by_language.get(NATIVE, [])), OTHERS: _group(others)}
     ratio = {}
     for task in KINDS:
@@ -97,7 +97,7 @@ def measure_natives(entries: Sequence[Entry], assessor: Assessor, progress: Prog
 
 
 def check_languages(entries: Sequence[Entry], corpus: Path) -> None:
-    languages = sorted({_language(entry) for entry in entries} - {""})
+    languages = sorted({language_of(entry) for entry in entries} - {""})
     if NATIVE not in languages:
         found = f"; here it says {', '.join(languages[:LANGUAGES_NAMED])}" if languages else ""
         raise InputError(f"{corpus}: it needs a manifest whose 'l1' column says '{NATIVE}' for a native{found}")
@@ -131,5 +131,5 @@ def _speakers(members: Sequence[tuple[Entry, list[Judged]]]) -> int:
     return len({speaker_of(entry) for entry, _ in members})
 
 
-def _language(entry: Entry) -> str:
+def language_of(entry: Entry) -> str:
     return as_label(entry.columns.get("l1", ""))

@@ -40,7 +40,7 @@ def boundary_lines(figures: BoundaryFigures) -> Lines:
 
 def verdict_lines(figures: VerdictFigures) -> Lines:
     yield f"{figures.recordings - len(figures.left_out)} recordings, from {figures.speakers} speakers"
-    yield _models_line(figures.models)
+    yield models_line(figures.models)
     for task, found in figures.tasks.items():
         yield ""
         yield from _task_lines(task, found)
@@ -52,7 +52,7 @@ def verdict_lines(figures: VerdictFigures) -> Lines:
 def native_lines(figures: NativeFigures) -> Lines:
     for name, group in figures.groups.items():
         yield f"{name}: {group.recordings} recordings, from {group.speakers} speakers"
-    yield _models_line(figures.models)
+    yield models_line(figures.models)
     for task, ratio in figures.ratio.items():
         columns = [group.tasks[task] for group in figures.groups.values()]
         yield from table(
@@ -148,7 +148,7 @@ def _kind_row(kind: str, found: Quality) -> list[str]:
     return [*counts, figure(found.weighted_f1, 2), figure(found.auc, 2), *shares]
 
 
-def _models_line(models: Mapping[str, str]) -> str:
+def models_line(models: Mapping[str, str]) -> str:
     return f"Models: {', '.join(f'{name} {fingerprint}' for name, fingerprint in models.items())}"
 
 

@@ -80,14 +80,16 @@ def uncontracted(spelling: str, following: str) -> Sayings:
 def _contraction(first: int, words: Sequence[PromptWord], spot: Spot) -> Contraction | None:
     word, following = words[first : first + 2]
     if (spot[0], spot[1]) == ("do", "you"):
-        return None if word.stays_strong else Contraction(first, first, _DYOU)
+        return None if word.stays_strong else Contraction("d'you", first, first, _DYOU)
     if following.stressed or len(word.readings[0]) > 1:
         return None
     if spot[1] == "not" and spot[0] in _NEGATIVES:
-        return Contraction(first, first + 1, tuple(dict.fromkeys(_negative_forms(_NEGATIVES[spot[0]]))))
-    if spot[1] in _CLITICS and _may_lean(spot, following):
-        return Contraction(first, first + 1, tuple(dict.fromkeys(_leaning_forms(word, following))))
-    return None
+        spelling, forms = _NEGATIVES[spot[0]], _negative_forms(_NEGATIVES[spot[0]])
+    elif spot[1] in _CLITICS and _may_lean(spot, following):
+        spelling, forms = spot[0] + _CLITICS[spot[1]][0], _leaning_forms(word, following)
+    else:
+        return None
+    return Contraction(spelling, first, first + 1, tuple(dict.fromkeys(forms)))
 
 
 def _may_lean(spot: Spot, clitic: PromptWord) -> bool:

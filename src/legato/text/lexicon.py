@@ -4,7 +4,7 @@ Each line is a spelling and its pronunciations, with tabs between them and one b
 read and no parsing, and the bytes never change, so threads may share it.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
 from legato.files import DATA
@@ -33,9 +33,16 @@ def lookup(spelling: str) -> tuple[Phones, ...]:
         end = data.index(b"\n", start)
         found, *forms = data[start:end].split(b"\t")
         if found == key:
-            return tuple(tuple(PHONES[code - _FIRST_CODE] for code in form) for form in forms)
+            return _decoded(forms)
         low, high = (end + 1, high) if found < key else (low, start)
     return ()
+
+
+def entries() -> Iterator[tuple[str, tuple[Phones, ...]]]:
+    """Every spelling, with its pronunciations."""
+    for line in _packed()[len(_HEADER) : -1].split(b"\n"):
+        spelling, *forms = line.split(b"\t")
+        yield spelling.decode(), _decoded(forms)
 
 
 def pack(entries: Mapping[str, Sequence[Phones]]) -> bytes:
@@ -46,6 +53,10 @@ def pack(entries: Mapping[str, Sequence[Phones]]) -> bytes:
         for spelling in sorted(entries, key=str.encode)
     )
     return _HEADER + b"".join(lines)
+
+
+def _decoded(forms: Sequence[bytes]) -> tuple[Phones, ...]:
+    return tuple(tuple(PHONES[code - _FIRST_CODE] for code in form) for form in forms)
 
 
 @cache

@@ -78,6 +78,7 @@ class Blend:
 class Contraction:
     """The typed word `first` and the next, said as one: *I'll* for "I will". Grammar allows it here."""
 
+    spelling: str
     first: int
     clitic: int
     """The word that has lost its vowel. The other is its host."""

@@ -1,6 +1,5 @@
 """The speech that the packaged models learn from, and the speakers who are kept out of their training."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,12 +7,11 @@ import numpy as np
 
 from legato.audio import Samples, read_audio
 from legato.corpus.entry import Entry
+from legato.corpus.held_out import held_out_speakers
 from legato.corpus.layouts import read_corpus
 from legato.corpus.ratings import WordMarks, read_ratings
 from legato.text import read_prompt
 from legato.text.words import Prompt
-
-HELD_OUT_EVERY = 5
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,7 @@ def training_speech(corpora: Path, work: Path) -> list[Utterance]:
     words = {name: sentence.words for name, sentence in ratings.items()}
     natives = read_corpus(corpora / "librispeech")
     learners = [entry for entry in read_corpus(corpora / "speechocean762") if entry.columns["split"] == "train"]
-    held_out = _every_fifth_speaker(natives) | _every_fifth_speaker(learners)
+    held_out = held_out_speakers(natives) | held_out_speakers(learners)
     cache = work / "samples"
     cache.mkdir(parents=True, exist_ok=True)
     return [
@@ -53,7 +51,3 @@ def training_speech(corpora: Path, work: Path) -> list[Utterance]:
         )
         for entry in [*natives, *learners]
     ]
-
-
-def _every_fifth_speaker(entries: Sequence[Entry]) -> set[str]:
-    return set(sorted({entry.speaker for entry in entries})[HELD_OUT_EVERY // 2 :: HELD_OUT_EVERY])

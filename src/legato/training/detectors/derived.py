@@ -59,12 +59,10 @@ def stressed_and_weak_vowels(speech: AlignedSpeech, marks: Marks, rng: np.random
 
 
 def experts_forms(speech: AlignedSpeech, marks: Marks) -> Labelled:
-    """The share of the experts who wrote a learner's function word with a schwa, and did not fault the schwa."""
+    """The share of the experts who wrote a learner's function word in its weak form."""
     for site in find_sites(speech, "reduction") if marks else ():
         assert marks is not None
-        transcripts = marks[site.word].transcripts
-        weak = [any(symbol in ("AX", "AXR") and mark == RIGHT for symbol, mark in one) for one in transcripts]
-        yield site, sum(weak) / len(weak)
+        yield site, marks[site.word].weak_share
 
 
 def joins_inside_words(speech: AlignedSpeech) -> Labelled:

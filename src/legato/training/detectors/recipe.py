@@ -14,6 +14,7 @@ from legato.connected.cues import CUES
 from legato.connected.inputs import DetectorKind
 from legato.connected.norms import NORMS, Norm, Norms
 from legato.connected.sites import Task
+from legato.corpus.ratings import is_clear_form
 from legato.evaluation.metrics import auc_within, brier, entity_baseline, weighted_f1
 from legato.runtime import write_json
 from legato.training.detectors import teacher
@@ -134,6 +135,5 @@ def _norm(task: Task, material: Material, heard: NDArray, speakers: Speakers) ->
 
 
 def _against_experts(sites: Examples, scores: NDArray) -> float:
-    """On the learners' words where four experts in five wrote the full form, or three in five the weak one."""
-    clear = (sites.labels <= 0.25) | (sites.labels >= 0.55)
+    clear = is_clear_form(sites.labels)
     return auc_within(sites.labels[clear], scores[clear], sites.entities[clear])
