@@ -1,6 +1,6 @@
 """A new user's first commands, for any environment that holds Legato with its app. It prints the result of each.
 
-python first_use.py AUDIO TEXT [cluster]
+python first_use.py AUDIO TEXT [batch] [cluster]
 """
 
 import json
@@ -50,7 +50,7 @@ def batch(out: str, *options: str) -> dict:
     return json.loads(next(Path(out).rglob("learner.json")).read_bytes())
 
 
-def main(audio: Path, text: str, cluster: bool) -> dict:
+def main(audio: Path, text: str, more: list[str]) -> dict:
     for command in ((), ("assess",), ("train",)):
         assert b"Usage" in legato(*command, "--help")
     results = {"assess": json.loads(legato("assess", str(audio), "--text", text, "--format", "json"))}
@@ -60,8 +60,9 @@ def main(audio: Path, text: str, cluster: bool) -> dict:
     Path("corpus").mkdir()
     Path("corpus", f"learner{audio.suffix}").write_bytes(audio.read_bytes())
     Path("corpus", "learner.txt").write_text(text, encoding="utf-8")
-    results["batch"] = batch("local", "--jobs", "1", "--html")
-    if cluster:
+    if "batch" in more:
+        results["batch"] = batch("local", "--jobs", "1", "--html")
+    if "cluster" in more:
         dask, quiet = PROGRAMS / "dask", ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
         with (
             running([dask, "scheduler", "--port", "0", *quiet], r"Scheduler at:\s+(\S+)") as address,
@@ -72,4 +73,4 @@ def main(audio: Path, text: str, cluster: bool) -> dict:
 
 
 if __name__ == "__main__":
-    print(json.dumps(main(Path(sys.argv[1]), sys.argv[2], "cluster" in sys.argv[3:])))
+    print(json.dumps(main(Path(sys.argv[1]), sys.argv[2], sys.argv[3:])))

@@ -96,8 +96,9 @@ def check_libraries(python):
 @pytest.mark.parametrize("version", PYTHONS)
 def test_it_works_offline_with_the_newest_dependencies(version, source, sources, install, reading, tmp_path):
     python = install(version, f"legato-speech[app] @ {sources[source]}")
-    check_first_use(python, reading, tmp_path)
-    if (version, source) == (PYTHONS[-1], "wheel"):
+    is_thorough = (version, source) == (PYTHONS[-1], "wheel")
+    check_first_use(python, reading, tmp_path, *(["batch"] if is_thorough else []))
+    if is_thorough:
         check_libraries(python)
 
 
@@ -105,7 +106,7 @@ def test_it_works_offline_with_the_lowest_dependencies(sources, install, reading
     extras = [f"--extra={extra}" for extra in ("app", "asr", "cluster", "postgres")]
     lowest = ["--resolution", "lowest-direct", "--requirements", ROOT / "pyproject.toml", *extras]
     python = install(PYTHONS[0], *lowest, sources["wheel"])
-    check_first_use(python, reading, tmp_path, "cluster")
+    check_first_use(python, reading, tmp_path, "batch", "cluster")
     check_libraries(python)
     program = "import legato, psycopg, sys; print(legato.Assessor(recogniser='tiny').assess(sys.argv[1]).status)"
     assert run(python, "-c", program, DATA / "example.flac") == "ok\n"

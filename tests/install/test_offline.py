@@ -28,7 +28,8 @@ def test_the_guard_sees_what_it_is_there_for(program, complaint, tmp_path):
 def test_the_commands_the_server_and_their_workers(tmp_path):
     pytest.importorskip("distributed")
     pytest.importorskip("fastapi")
-    output = run_offline([sys.executable, first_use.__file__, DATA / "example.flac", TEXT, "cluster"], tmp_path)
+    command = [sys.executable, first_use.__file__, DATA / "example.flac", TEXT, "batch", "cluster"]
+    output = run_offline(command, tmp_path)
     statuses = {way: result["status"] for way, result in json.loads(output).items()}
     assert statuses == dict.fromkeys(("assess", "serve", "batch", "cluster"), "ok")
 
