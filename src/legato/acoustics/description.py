@@ -54,6 +54,8 @@ class EvidenceThresholds:
 
     least_match: float = 0.38
     """The geometric mean of the shares of the prompt and of the speech that match each other."""
+    least_short_match: float = 0.38
+    """The same for a sentence of a few words, which other speech more often fits by chance."""
     long_match_phones: float = 20.0
     long_match_share: float = 0.55
     """A match this long needs only one of the shares: the start of a passage, or a passage amid other talk."""

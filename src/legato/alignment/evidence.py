@@ -10,9 +10,12 @@ from legato.acoustics.spectra import Matrix
 from legato.alignment.fit import PromptMatch, gop_cost, match, speaking
 from legato.alignment.speech import AlignedSpeech
 from legato.assessment import Status
+from legato.text.words import Prompt
 
 LEAST_SPEECH = 10
 """Frames."""
+SHORT_SENTENCE = range(2, 5)
+"""Words."""
 LEAST_CONTRAST_DB = 10.0
 MOST_CLIPPED = 0.75
 """Past either of these, about one sure verdict in twenty would be the reverse of the clean recording's."""
@@ -31,12 +34,13 @@ def has_speech(frames: Frames) -> bool:
     return speaking(frames.probabilities).sum() >= LEAST_SPEECH
 
 
-def is_on_script(found: PromptMatch, least: EvidenceThresholds) -> bool:
+def is_on_script(found: PromptMatch, prompt: Prompt, least: EvidenceThresholds) -> bool:
     is_long = (
         found.phones >= least.long_match_phones and max(found.of_prompt, found.of_speech) >= least.long_match_share
     )
     is_opening = found.phones >= least.opening_phones and found.of_speech >= least.opening_share
-    is_alike = sqrt(found.of_prompt * found.of_speech) >= least.least_match
+    least_match = least.least_short_match if len(prompt.words) in SHORT_SENTENCE else least.least_match
+    is_alike = sqrt(found.of_prompt * found.of_speech) >= least_match
     return is_alike or is_long or is_opening
 
 
@@ -55,7 +59,7 @@ class Evidence:
             return "ok"
         if not speech.alignment.places:
             return "off_script"
-        return "ok" if is_on_script(self.match, speech.encoder.evidence) else "off_script"
+        return "ok" if is_on_script(self.match, speech.prompt, speech.encoder.evidence) else "off_script"
 
     @cached_property
     def match(self) -> PromptMatch:

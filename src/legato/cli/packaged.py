@@ -23,6 +23,26 @@ def show_progress() -> None:
     logging.getLogger("legato").setLevel(logging.INFO)
 
 
+@app.command("all")
+def every_model(
+    corpora: Corpora,
+    out: Out,
+    work: Work = Path("work"),
+    keep: Annotated[
+        list[str] | None,
+        typer.Option(metavar="STEP", help="Take this step's files as they stand in --out. May be repeated."),
+    ] = None,
+    l1_out: Annotated[
+        Path | None,
+        typer.Option(help="For the first-language model, which is not packaged. By default, accent-archive in --work."),
+    ] = None,
+) -> None:
+    """Every step below, in order, each from the models that the earlier ones wrote. Run it again to resume."""
+    from legato.training.rebuild import RebuildFolders, rebuild_all
+
+    rebuild_all(RebuildFolders(corpora, out, work, l1_out or work / "accent-archive"), keep or ())
+
+
 @app.command()
 def lexicon(out: Out) -> None:
     """The dictionary and the letter-to-sound model, from CMUdict."""
@@ -40,7 +60,17 @@ def acoustic(corpora: Corpora, out: Out, work: Work = Path("work")) -> None:
         from legato.training.acoustic.recipe import train_acoustic_model
         from legato.training.speech import training_speech
 
-    train_acoustic_model(training_speech(corpora, work), work, out / "acoustic")
+    (work / "acoustic").mkdir(parents=True, exist_ok=True)
+    train_acoustic_model(training_speech(corpora, work), work / "acoustic", out / "acoustic")
+
+
+@app.command()
+def thresholds(corpora: Corpora, out: Out, work: Work = Path("work")) -> None:
+    """The search's costs and the thresholds of off_script, for the acoustic model in --out. It takes two minutes."""
+    from legato.training.speech import training_speech
+    from legato.training.thresholds import fit_thresholds
+
+    fit_thresholds(training_speech(corpora, work), out / "acoustic")
 
 
 @app.command()
@@ -51,7 +81,7 @@ def detectors(corpora: Corpora, out: Out, work: Work = Path("work")) -> None:
         from legato.training.detectors.recipe import train_detectors
         from legato.training.speech import training_speech
 
-    train_detectors(training_speech(corpora, work), PACKAGED_ENCODER, work, out)
+    train_detectors(training_speech(corpora, work), PACKAGED_ENCODER, work / "detectors", out)
 
 
 @app.command()

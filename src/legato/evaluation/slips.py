@@ -1,6 +1,7 @@
 """Whether slips and wrong texts are found. The cases are made by editing the prompts and audio of real readings."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,6 +12,13 @@ from legato.corpus.audio import recording_of
 from legato.corpus.entry import Entry
 from legato.corpus.processing import Progress, no_progress, process_entries
 from legato.evaluation.trials import Outcome, Outcomes, TrialFigures, slips_in, tally
+
+
+@dataclass(frozen=True)
+class EditedPrompt:
+    words: list[str]
+    at: int
+    """Where a word was put in, or taken out."""
 
 
 def measure_slips(entries: Sequence[Entry], assessor: Assessor, progress: Progress = no_progress) -> TrialFigures:
@@ -39,15 +47,27 @@ def _edited_prompts(
     plain: Assessment, recording: Recording, assessor: Assessor, running_words: Sequence[str], rng: np.random.Generator
 ) -> Outcomes:
     words = [word.text or "" for word in plain.words if word.status != "added"]
+    if longer := with_extra_word(words, running_words, rng):
+        result = assessor.assess(recording, " ".join(longer.words))
+        yield "a word put into the prompt is the one skipped word", _skipped(result) == [longer.at]
+    shorter = without_word(words, rng)
+    result = assessor.assess(recording, " ".join(shorter.words))
+    yield "a word taken out of the prompt is added, in its place", ("added", shorter.at) in slips_in(result)
+
+
+def with_extra_word(
+    words: Sequence[str], running_words: Sequence[str], rng: np.random.Generator
+) -> EditedPrompt | None:
     at = int(rng.integers(len(words) + 1))
+    drawn = (running_words[row] for row in rng.integers(len(running_words), size=20))
     # Of two equal words side by side, nobody could say which was skipped.
-    extra = next(filter(lambda w: w not in words[max(at - 1, 0) : at + 1], map(str, rng.choice(running_words, 20))), "")
-    if extra:
-        longer = assessor.assess(recording, " ".join([*words[:at], extra, *words[at:]]))
-        yield "a word put into the prompt is the one skipped word", _skipped(longer) == [at]
+    extra = next((word for word in drawn if word not in words[max(at - 1, 0) : at + 1]), None)
+    return EditedPrompt([*words[:at], extra, *words[at:]], at) if extra else None
+
+
+def without_word(words: Sequence[str], rng: np.random.Generator) -> EditedPrompt:
     at = int(rng.integers(len(words)))
-    shorter = assessor.assess(recording, " ".join([*words[:at], *words[at + 1 :]]))
-    yield "a word taken out of the prompt is added, in its place", ("added", at) in slips_in(shorter)
+    return EditedPrompt([*words[:at], *words[at + 1 :]], at)
 
 
 def _edited_audio(plain: Assessment, recording: Recording, assessor: Assessor, rng: np.random.Generator) -> Outcomes:

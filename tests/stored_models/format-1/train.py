@@ -1,13 +1,15 @@
 """How this folder was made, with Legato at commit 6664548: `python train.py CORPORA`. It runs with no other release.
 
-The detectors' labels are model-labelled, by that release's packaged detectors. The marks are speechocean762's. Two
-things differ from `legato train`: the networks are narrower, and the blend gives every group of features a say.
+The detectors' labels are model-labelled, by that release's packaged detectors. The marks are speechocean762's. Three
+things differ from `legato train`: the networks are narrower, the transformer's labels are rule-derived, and the
+blend gives every group of features a say.
 """
 
 import json
 import shutil
 import sys
 import tempfile
+from dataclasses import astuple
 from pathlib import Path
 
 import numpy as np
@@ -23,8 +25,9 @@ from legato.scoring.heard import Heard, heard_in
 from legato.text import read_prompt
 from legato.training.detectors import networks
 from legato.training.detectors.adapted import with_packaged_odds
-from legato.training.detectors.crossvalidation import cautious_calibration, learn
-from legato.training.detectors.examples import examples_of, joined
+from legato.training.detectors.crossvalidation import learn
+from legato.training.detectors.examples import Examples, examples_of, joined
+from legato.training.detectors.fitting import calibrate
 from legato.training.detectors.model_folder import writing_model
 from legato.training.example import _write_flac
 from legato.training.graders import own_model, stacking
@@ -70,6 +73,23 @@ def record():
     return texts
 
 
+def needing_every_input(examples):
+    """Each input comes from another site, and the label is a sum over them all. Real ones need only the states."""
+    rng = np.random.default_rng(0)
+    rows = {name: rng.integers(len(examples), size=8000) for name in (*examples.inputs, "entity")}
+    inputs = {name: values[rows[name]].astype(np.float32) for name, values in examples.inputs.items() if name != "mfcc"}
+    entities, states = examples.entities[rows["entity"]], examples.inputs["states"].mean(axis=1, dtype=np.float32)
+    terms = (
+        inputs["states"].mean(axis=1) @ ((examples.labels - examples.labels.mean()) @ states),
+        inputs["detail"][:, :, [1, 2, 3]].mean(axis=(1, 2)) - inputs["detail"][:, :, [9, 10, 11]].mean(axis=(1, 2)),
+        (inputs["roles"][:, :, 0] - inputs["roles"][:, :, 1]).sum(axis=1),
+        inputs["cues"][:, 0],
+        np.array([len(entity) % 2 for entity in entities]),
+    )
+    odds = 0.8 * sum((term - term.mean()) / term.std() for term in terms)
+    return Examples(inputs, (1 / (1 + np.exp(-odds))).astype(np.float32), entities, examples.speakers[rows["entity"]])
+
+
 def train_detectors(assessor, entries, speeches, out):
     networks.FILTERS, networks.WIDTH = (12, 16), 16
     for name in DETECTORS:
@@ -81,10 +101,10 @@ def train_detectors(assessor, entries, speeches, out):
                 parts.append(
                     with_packaged_odds(examples_of(speech, sites, labels, entry.speaker), packaged, speech, sites)
                 )
-        examples = joined(parts)
+        examples = needing_every_input(joined(parts)) if kind == "transformer" else joined(parts)
         fitted = learn(kind, examples, 0)
         with writing_model(out / name, task, DATA / ENCODER) as folder:
-            fitted.save(folder, task, cautious_calibration(fitted.outputs(examples), examples.labels), examples)
+            fitted.save(folder, task, calibrate(fitted.outputs(examples), examples.labels), examples)
 
 
 def every_group(answers, problem, rows):
@@ -139,7 +159,10 @@ def main(corpora):
         answers = {model.name: answers_of(model, texts) for model in sorted(out.iterdir())}
         shutil.copytree(out, HERE / "models", ignore=shutil.ignore_patterns(ENCODER), dirs_exist_ok=True)
     shutil.copyfile(DATA / ENCODER, HERE / ENCODER)
-    (HERE / "answers.json").write_text(json.dumps({"texts": texts, "answers": answers}, indent=1) + "\n")
+    scores = {name: astuple(assessor.assess(HERE / "audio" / f"{name}.flac", texts[name]).scores) for name in texts}
+    (HERE / "answers.json").write_text(
+        json.dumps({"texts": texts, "answers": answers, "scores": scores}, indent=1) + "\n"
+    )
 
 
 main(Path(sys.argv[1]))

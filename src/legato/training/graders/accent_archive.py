@@ -30,7 +30,9 @@ LICENSE and NOTICE.
 
 
 def rebuild(corpora: Path, work: Path, out: Path, progress: Progress) -> Lines:
-    plan = GraderPlan(destination(out, FIRST_LANGUAGE, LICENCE_FILE), FeatureCache(work), FOLDS, progress)
+    plan = GraderPlan(
+        destination(out, FIRST_LANGUAGE, LICENCE_FILE), FeatureCache(work / "first-language"), FOLDS, progress
+    )
     entries = [entry for entry in read_corpus(corpora / "accent-archive") if entry.columns["audio"]]
     training = train_first_language(extract_languages(entries, "l1", LANGUAGES, plan.feature_cache, progress), plan)
     (out / LICENCE_FILE).write_text(LICENCE, "utf-8")

@@ -68,7 +68,7 @@ def grader_examples(corpora: Path, work: Path) -> list[GraderExample]:
         own = list(group)
         chosen += own[:: max(len(own) // PER_READER, 1)][:PER_READER]
     experts = read_ratings(corpora / "speechocean762" / "ratings-train.jsonl")
-    feature_cache, examples = FeatureCache(work), list[GraderExample]()
+    feature_cache, examples = FeatureCache(work / "grader"), list[GraderExample]()
     for number, utterance in enumerate(chosen):
         if number % 500 == 0:
             log.info("listening: %d of %d", number, len(chosen))
