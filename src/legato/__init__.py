@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from legato.assessment import Assessment
     from legato.assessor import Assessor
     from legato.audio import Source
+    from legato.phonetics.accents import Accent
     from legato.scoring.speaker import grade_speaker
 
 __all__ = ["Assessment", "Assessor", "InputError", "__version__", "assess", "grade_speaker"]
@@ -32,9 +33,9 @@ def __getattr__(name: str) -> Any:
     return getattr(import_module(_HOMES[name]), name)
 
 
-def assess(audio: "Source", text: str | None = None) -> "Assessment":
+def assess(audio: "Source", text: str | None = None, *, accent: "Accent" = "us") -> "Assessment":
     """Assess one recording, given as a path, bytes or a binary file, with the packaged models."""
-    return _shared_assessor().assess(audio, text)
+    return _shared_assessor().assess(audio, text, accent=accent)
 
 
 @cache

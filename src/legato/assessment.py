@@ -13,6 +13,7 @@ from typing import Literal
 import msgspec
 
 from legato.errors import InputError
+from legato.phonetics.accents import DEFAULT_ACCENT, Accent
 from legato.phonetics.notation import Sound
 from legato.phonetics.phones import Seconds
 from legato.rhythm.measures import Rhythm
@@ -266,6 +267,8 @@ class Assessment:
     text: str
     recognised: bool = False
     """No prompt was given, and `text` is what the recogniser heard."""
+    accent: Accent = DEFAULT_ACCENT
+    """The one that the advice teaches. It says nothing of the speaker's own."""
     words: tuple[Word, ...] = ()
     spans: tuple[Span, ...] = ()
     habits: tuple[Habit, ...] = ()

@@ -19,6 +19,7 @@ from legato.audio import Recording, Samples, Source, read_audio
 from legato.connected.verdicts import Judge, judge_blends, judge_liaisons, judge_reductions, shares_of
 from legato.errors import InputError
 from legato.models import EncodingCache, Models
+from legato.phonetics.accents import DEFAULT_ACCENT, Accent, checked_accent
 from legato.recognition import Recogniser, require
 from legato.rhythm.intervals import Pauses
 from legato.rhythm.measures import measure_rhythm
@@ -35,6 +36,7 @@ class Assessor:
 
     `models` are folders that `legato train` wrote. `l1_model` is one of first languages: without it, none is guessed.
     `recogniser` is the Whisper model, by name or folder, that finds the words where no text is given.
+    `accent` is the one that is taught, `us` or `gb`. Either is accepted from the speaker.
     `threads` limits the cores that one assessment uses.
     """
 
@@ -43,6 +45,7 @@ class Assessor:
         models: Sequence[str | Path] = (),
         l1_model: str | Path | None = None,
         *,
+        accent: Accent = DEFAULT_ACCENT,
         pauses: Pauses = "exclude",
         recogniser: str | Path | None = None,
         threads: int | None = None,
@@ -52,18 +55,26 @@ class Assessor:
             raise ValueError(f"pauses must be 'exclude' or 'join', not {pauses!r}")
         if device not in PROVIDERS:
             raise ValueError(f"device must be 'cpu' or 'cuda', not {device!r}")
+        self.accent = checked_accent(accent)
         self.pauses = pauses
         l1_folder = None if l1_model is None else Path(l1_model)
         self.models = Models([Path(folder) for folder in models], l1_folder, threads, device)
         self.recogniser = Recogniser(recogniser, threads)
 
     def assess(
-        self, audio: Source | Recording, text: str | None = None, *, alignment: str | Path | None = None
+        self,
+        audio: Source | Recording,
+        text: str | None = None,
+        *,
+        alignment: str | Path | None = None,
+        accent: Accent | None = None,
     ) -> Assessment:
         """`audio` is a path, bytes or a binary file. `alignment` is a TextGrid whose boundaries replace ours.
 
-        Without `text`, the words are recognised. Raises `InputError` for an input that cannot be used.
+        Without `text`, the words are recognised. `accent` replaces the assessor's own, for this recording.
+        Raises `InputError` for an input that cannot be used.
         """
+        accent = self.accent if accent is None else checked_accent(accent)
         recording = audio if isinstance(audio, Recording) else read_audio(audio)
         speech = self.align(recording, text, alignment=alignment)
         evidence = Evidence(speech, aligned_by_user=alignment is not None)
@@ -74,6 +85,7 @@ class Assessor:
             duration=round(recording.duration, 3),
             text=speech.prompt.text if text is None else text,
             recognised=text is None,
+            accent=accent,
             warnings=(*recording.warnings, *speech.prompt.warnings, *evidence.warnings),
         )
         return self._measure(result, speech, evidence) if result.status == "ok" else result

@@ -41,6 +41,7 @@ def test_another_text_or_option_is_redone(done):
     done.write(("a", "a.flac", done.prompt), ("b", "b.flac", done.prompt.upper()))
     assert done.redone() == {"b"}
     assert done.redone("--pauses", "join") == {"a", "b"}
+    assert done.redone("--pauses", "join", "--accent", "GB") == {"a", "b"}
 
 
 def test_another_alignment_is_redone(done):

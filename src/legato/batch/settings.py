@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from legato.files import DATA, digest, file_digest
+from legato.phonetics.accents import DEFAULT_ACCENT, Accent
 from legato.rhythm.intervals import Pauses
 from legato.version import __version__
 
@@ -29,6 +30,7 @@ class BatchSettings:
     pauses: Pauses = "exclude"
     recogniser: str | Path | None = None
     device: "Device" = "cpu"
+    accent: Accent = DEFAULT_ACCENT
 
     def fingerprint(self) -> str:
         """Changes with our release or a library's, an option or a model's content, but not with a model's place."""
@@ -36,7 +38,8 @@ class BatchSettings:
         folders = [*self.models, *filter(None, [self.l1_model])]
         own = [path for folder in folders for path in sorted(folder.glob("*")) if path.suffix in MODEL_SUFFIXES]
         contents = [(path.parent.name, path.name, file_digest(path)) for path in (*packaged, *own)]
-        return digest(ascii((__version__, _releases(LIBRARIES), self.pauses, self.device, contents)).encode())
+        options = self.accent, self.pauses, self.device
+        return digest(ascii((__version__, _releases(LIBRARIES), options, contents)).encode())
 
     def recogniser_fingerprint(self) -> str:
         """Sizes and times tell that a folder's model has changed, without reading gigabytes."""

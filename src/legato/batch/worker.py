@@ -140,6 +140,7 @@ def _assessor(settings: BatchSettings, fingerprint: str, _recogniser_fingerprint
     return Assessor(
         settings.models,
         settings.l1_model,
+        accent=settings.accent,
         pauses=settings.pauses,
         recogniser=settings.recogniser,
         threads=1,

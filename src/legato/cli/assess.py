@@ -99,6 +99,7 @@ def assess(
     assessor = Assessor(
         options.models or (),
         options.l1_model,
+        accent=options.accent.value,
         pauses=options.pauses.value,
         recogniser=options.recogniser,
         device=options.device.value,

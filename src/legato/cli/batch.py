@@ -70,6 +70,7 @@ def batch(
         options.pauses.value,
         _name_or_folder(options.recogniser),
         options.device.value,
+        options.accent.value,
     )
     entries = stream_corpus(corpus, prompt)
     work = Batch(

@@ -18,6 +18,11 @@ class PauseRule(StrEnum):
     JOIN = "join"
 
 
+class AccentName(StrEnum):
+    US = "us"
+    GB = "gb"
+
+
 class DeviceName(StrEnum):
     CPU = "cpu"
     CUDA = "cuda"
@@ -48,6 +53,10 @@ RecogniserOption = Annotated[
 DeviceOption = Annotated[
     DeviceName, typer.Option("--device", case_sensitive=False, help="Run the models on the CPU or on an NVIDIA GPU.")
 ]
+AccentOption = Annotated[
+    AccentName,
+    typer.Option("--accent", case_sensitive=False, help="Teach American or British English. Either is accepted."),
+]
 PausesOption = Annotated[
     PauseRule,
     typer.Option("--pauses", case_sensitive=False, help="Leave pauses out of rhythm, or join them to the consonants."),
@@ -56,6 +65,7 @@ PausesOption = Annotated[
 
 @dataclass(frozen=True)
 class AssessorOptions:
+    accent: AccentOption = AccentName.US
     models: ModelsOption = None
     l1_model: L1ModelOption = None
     pauses: PausesOption = PauseRule.EXCLUDE
