@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from legato.advice import decide_faults
-from legato.assessment import Assessment, Liaison, Phone, Reduction, Span, Word
+from legato.assessment import Assessment, Liaison, Phone, Reduction, Span, Word, with_notation
 from legato.connected.sites import liaison_kind
 from legato.connected.verdicts import may_weaken
 from legato.text import read_prompt
@@ -50,4 +50,4 @@ def result_of(
             Span(found.name, *edges, expected, PROBABILITY[blend], blend, optional=found.fits and not expected)
         )
     result = Assessment(status="ok", duration=1, text=text, recognised=recognised, words=(*words,), spans=(*spans,))
-    return decide_faults(result, prompt)
+    return decide_faults(with_notation(result), prompt)

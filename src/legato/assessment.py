@@ -14,7 +14,7 @@ import msgspec
 
 from legato.errors import InputError
 from legato.phonetics.accents import DEFAULT_ACCENT, Accent
-from legato.phonetics.notation import Sound
+from legato.phonetics.notation import Sound, ipa, syllables
 from legato.phonetics.phones import Seconds
 from legato.rhythm.measures import Rhythm
 from legato.version import __version__
@@ -55,10 +55,27 @@ class Phone:
     """What a `wrong` phone was said as, where that is known: ARPAbet without stress, but for the schwa `AH0`."""
     rival: Rival | None = None
     """None where the recording or the dictionary cannot support a verdict."""
+    ipa: str = ""
+    """The target."""
 
     @property
     def is_mistaken(self) -> bool:
         return self.verdict in ("wrong", "missing")
+
+
+@dataclass(frozen=True)
+class Syllable:
+    """Each vowel is one, and so is a word that was said with no vowel. None crosses a word's edge."""
+
+    start: Seconds
+    end: Seconds
+    stressed: bool
+    """The word's form has its primary stress here. `Word.stress` says where the speaker put it."""
+    ipa: str
+
+    @property
+    def duration(self) -> Seconds:
+        return self.end - self.start
 
 
 @dataclass(frozen=True)
@@ -160,6 +177,7 @@ class Word:
     ends_phrase: bool = False
     """The text has a phrase boundary after it, whether or not the speaker made one."""
     inserted: tuple[InsertedPhone, ...] = ()
+    syllables: tuple[Syllable, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -299,6 +317,21 @@ class Assessment:
         return result if stored == FORMAT else _from_format_1(result)
 
 
+def with_notation(result: Assessment) -> Assessment:
+    """Gives each phone its IPA, and each word its syllables."""
+    return replace(result, words=tuple(map(_notated, result.words)))
+
+
+def _notated(word: Word) -> Word:
+    phones = tuple(replace(phone, ipa=ipa([phone.phone])) for phone in word.phones)
+    found, first = [], 0
+    for names in filter(None, syllables([phone.phone for phone in phones])):
+        own, first = phones[first : first + len(names)], first + len(names)
+        stressed = any(name.endswith("1") for name in names)
+        found.append(Syllable(own[0].start, own[-1].end, stressed, "".join(phone.ipa for phone in own)))
+    return replace(word, phones=phones, syllables=tuple(found))
+
+
 @dataclass(frozen=True)
 class _Header:
     format: int
@@ -327,7 +360,10 @@ def _from_format_1(result: Assessment) -> Assessment:
             )
         )
     spans = (replace(span, fault=span.expected and span.verdict == "full") for span in result.spans)
-    return replace(result, format=FORMAT, words=tuple(words), spans=tuple(spans))
+    try:
+        return with_notation(replace(result, format=FORMAT, words=tuple(words), spans=tuple(spans)))
+    except KeyError as error:
+        raise InputError(f"this is not a Legato result: {error} is not a phone") from error
 
 
 _PHRASE_END = re.compile(r"[\W_]*?([,;:.?!…—()]|\Z)")

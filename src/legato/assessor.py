@@ -14,7 +14,7 @@ from legato.alignment.given import read_alignment
 from legato.alignment.reading import align_reading
 from legato.alignment.speech import AlignedSpeech
 from legato.alignment.transcript import list_words
-from legato.assessment import Assessment
+from legato.assessment import Assessment, with_notation
 from legato.audio import Recording, Samples, Source, read_audio
 from legato.connected.verdicts import Judge, judge_blends, judge_liaisons, judge_reductions, shares_of
 from legato.errors import InputError
@@ -139,5 +139,5 @@ class Assessor:
             grades=hearing.grades() if grading.scores else {},
             l1=hearing.first_language() if grading.scores else None,
         )
-        result = decide_faults(result, speech.prompt)
+        result = decide_faults(with_notation(result), speech.prompt)
         return replace(result, advice=advise(result, speech.prompt))

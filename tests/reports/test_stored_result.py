@@ -46,6 +46,14 @@ def test_a_result_of_format_1_gains_its_faults_and_offsets():
     assert outcomes(result)["modals"] == [False]
 
 
+def test_a_result_of_format_1_gains_its_syllables_and_ipa():
+    [station] = [word for word in Assessment.from_json(STORED).words if word.text == "station"]
+    assert [(each.ipa, each.stressed) for each in station.syllables] == [("steɪ", True), ("ʃən", False)]
+    assert (station.syllables[0].start, station.syllables[1].end) == (station.start, station.end)
+    with pytest.raises(InputError, match="'XX' is not a phone"):
+        Assessment.from_json(STORED.replace(b'"SH"', b'"XX"'))
+
+
 def test_each_kind_of_expected_form_that_was_missed_in_format_1_is_a_fault():
     stored = json.loads(STORED)
     stored["words"][7]["liaison"]["expected"] = True

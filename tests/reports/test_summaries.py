@@ -13,7 +13,6 @@ from legato.reports.cohort import group_students
 from legato.reports.counts import Count
 from legato.reports.misses import form_outcomes, misses_csv
 from legato.reports.overview import is_long, make_overview
-from legato.reports.syllables import find_syllables
 
 SILENCE = Assessment(status="no_speech", duration=9, text="Go.")
 
@@ -31,9 +30,11 @@ def groups(submissions) -> dict[str, dict[str, int]]:
 
 def test_a_syllable_takes_the_consonants_that_could_begin_a_word():
     words = said("extra", 0, "EH1 K S T R AH0"), Word("x", "skipped", None, None), said("and", 1, "N")
-    found = [(each.word, each.phones, each.stressed) for each in find_syllables(reading("extra x and", *words))]
-    assert found == [(0, ("EH1", "K"), True), (0, ("S", "T", "R", "AH0"), False), (2, ("N",), False)]
-    assert [each.duration for each in find_syllables(reading("extra", words[0]))] == pytest.approx([0.16, 0.32])
+    words = reading("extra x and", *words).words
+    found = [[(each.ipa, each.stressed) for each in word.syllables] for word in words]
+    assert found == [[("ɛk", True), ("strə", False)], [], [("n", False)]]
+    assert [each.duration for each in words[0].syllables] == pytest.approx([0.16, 0.32])
+    assert [phone.ipa for phone in words[0].phones] == list("ɛkstrə")
 
 
 def test_only_faults_and_expected_forms_that_were_heard_are_counted():

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from legato.assessment import Assessment, Grade, Slip, Span, Stress, Word
-from legato.phonetics.notation import ipa
 from legato.reports.counts import Count
 from legato.rhythm.measures import MS_PER_SECOND, Rhythm
 
@@ -113,9 +112,9 @@ def unclear_words(assessment: Assessment) -> list[str]:
     """The lowest scores first, each with its worst sound where that is unclear too."""
     lines = []
     for word in sorted(filter(is_unclear, assessment.words), key=lambda word: word.score or 0):
-        scored = [(phone.score, phone.phone) for phone in word.phones if phone.score is not None]
+        scored = [(phone.score, phone.ipa) for phone in word.phones if phone.score is not None]
         score, worst = min(scored, default=(UNCLEAR_SCORE, ""))
-        lines.append(f"“{word.text}” {word.score:.1f}" + (f" (/{ipa([worst])}/)" if score < UNCLEAR_SCORE else ""))
+        lines.append(f"“{word.text}” {word.score:.1f}" + (f" (/{worst}/)" if score < UNCLEAR_SCORE else ""))
     return abridge(lines)
 
 

@@ -1,20 +1,18 @@
 """The words that a result's drawing shows in full, with their sound, their syllables and their weight in the grade."""
 
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from legato.assessment import Assessment, Phone, WeighedInterval, Word
+from legato.assessment import Assessment, Phone, Syllable, WeighedInterval, Word
 from legato.audio import Recording
-from legato.phonetics.notation import ipa
 from legato.phonetics.phones import Seconds, is_vowel
 from legato.reports import findings
 from legato.reports.overview import LONG_SPEECH, PASSAGES, extent
 from legato.reports.pages.sound import to_mp3
 from legato.reports.pages.templating import data_url
 from legato.reports.sentence import MEANINGS, MarkedWord, mark_sentence
-from legato.reports.syllables import Syllable, find_syllables
 
 MARGIN: Seconds = 0.4
 
@@ -46,7 +44,7 @@ class ShownWord:
     unclear: bool
     notes: list[str]
     phones: list[ShownPhone]
-    syllables: list[Syllable]
+    syllables: tuple[Syllable, ...]
 
 
 @dataclass(frozen=True)
@@ -59,18 +57,15 @@ class Excerpt:
 def show_passages(assessment: Assessment, recording: Recording | None, parts: Sequence[range]) -> list[Excerpt]:
     marked, attention = mark_sentence(assessment), _Attention(assessment)
     places = prompt_places(assessment)
-    syllables = defaultdict(list)
-    for syllable in find_syllables(assessment):
-        syllables[syllable.word].append(syllable)
 
     def shown(index: int) -> ShownWord:
         word = assessment.words[index]
         phones = [
-            ShownPhone(ipa([each.phone]), is_vowel(each.phone), each.end - each.start, each.score, attention(each))
+            ShownPhone(each.ipa, is_vowel(each.phone), each.end - each.start, each.score, attention(each))
             for each in word.phones
         ]
         notes, unclear = list(_notes(word, marked[index])), findings.is_unclear(word)
-        return ShownWord(index, places.get(index), word, marked[index], unclear, notes, phones, syllables[index])
+        return ShownWord(index, places.get(index), word, marked[index], unclear, notes, phones, word.syllables)
 
     longest = LONG_SPEECH / (PASSAGES if len(parts) > 1 else 1) + 2 * MARGIN
     passages = []
