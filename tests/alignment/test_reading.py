@@ -119,3 +119,11 @@ def test_a_broken_off_reading_does_not_leap_to_a_word_that_its_last_sounds_match
 @pytest.mark.parametrize(("first_try", "slip"), [("F IH1 SH", ("fish", "repeat")), ("F IH1 _", (None, "false-start"))])
 def test_a_first_try_at_a_word_is_found_though_it_is_too_brief_for_other_speech(first_try, slip):
     assert additions(f"G R IY1 N {first_try} F IH1 SH", "green fish", frames=6) == [slip]
+
+
+@pytest.mark.parametrize(("schwa", "said"), [(8, [0, 2]), (60, [0, 1, 2])])
+def test_a_word_is_not_skipped_beside_a_schwa_that_is_long_enough_to_have_swallowed_it(schwa, said):
+    script = [*((phone, 8) for phone in ("L", "UW1", "S", "IY0")), ("AH0", schwa), ("W", 8), ("EY1", 8)]
+    alignment = align_reading(planted(script), read_prompt("Lucy ran away"), Costs())
+    assert list(alignment.places) == said
+    assert [s.start for s in alignment.segments[1:]] == [s.end for s in alignment.segments[:-1]]

@@ -1,17 +1,17 @@
 """A reading as it really comes: of any length, with words skipped, added and said badly."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from math import inf
 
 from legato.acoustics.description import Costs
-from legato.acoustics.sounds import ANY_SPEECH, SILENCE
+from legato.acoustics.sounds import ANY_SPEECH, IS_WEAK_VOWEL, SILENCE
 from legato.acoustics.spectra import Matrix
 from legato.alignment.aligner import AlignedPhone, Alignment, align
 from legato.alignment.anchors import Anchor, find_anchors
 from legato.alignment.network import NO_WORD
-from legato.text.words import Prompt
+from legato.text.words import Prompt, PromptWord
 
 SHORT_TEXT = 40
 """Words. The search holds all of so short a text in view at once, and needs no anchors."""
@@ -26,13 +26,15 @@ LONGEST_STRAY = 2
 """Words. So few may match the last sounds of a broken-off reading by chance, somewhere further on in the text."""
 FRAMES_PER_ATTEMPTED_PHONE = 3.5
 UNSCRIPTED_IN_ATTEMPT = 100.0
+LONGEST_WEAK_VOWEL = 30
+"""Frames. Speech that the model cannot make out is most like a weak vowel, so a longer one may hide other sounds."""
 
 
 def align_reading(scores: Matrix, prompt: Prompt, costs: Costs) -> Alignment:
     anchors = find_anchors(scores, prompt) if len(prompt.words) > SHORT_TEXT else []
     segments: list[AlignedPhone] = []
     for start, stop in pairwise([Anchor(0, 0), *anchors, Anchor(len(scores), len(prompt.words))]):
-        found = _between(scores, prompt, start, stop, costs)
+        found = _with_swallowed(_between(scores, prompt, start, stop, costs), scores, prompt, start, stop, costs)
         for segment in _with_stumbles(found, scores, prompt, start, stop, costs):
             if segments and segment.sound == segments[-1].sound == SILENCE and segment.word == segments[-1].word:
                 segment = segment._replace(start=segments.pop().start)
@@ -66,6 +68,30 @@ def _broken_off(said: list[int], count: int) -> int | None:
     return next((before + 1 for before, after in last_steps if after - before - 1 > LONGEST_STUMBLE), None)
 
 
+def _with_swallowed(
+    segments: list[AlignedPhone], scores: Matrix, prompt: Prompt, start: Anchor, stop: Anchor, costs: Costs
+) -> list[AlignedPhone]:
+    """A word or two are not skipped where a neighbour's weak vowel is so long that it must have swallowed them."""
+    places = Alignment(tuple(segments)).places
+    for before, after in pairwise([start.word - 1, *places, stop.word]):
+        if not places or not 0 < after - before - 1 <= LONGEST_STUMBLE:
+            continue
+        words = range(max(before, start.word), min(after + 1, stop.word))
+        rows = [row for row, segment in enumerate(segments) if segment.word in words]
+        around = segments[rows[0] : rows[-1] + 1]
+        # A neighbour that is one with the word beyond it cannot be aligned again by itself.
+        if any(segment.blended or segment.contracted for segment in around):
+            continue
+        spare = sum(max(s.end - s.start - LONGEST_WEAK_VOWEL, 0) for s in around if s.phone and IS_WEAK_VOWEL[s.sound])
+        if _could_hold(spare, prompt.words[before + 1 : after]):
+            segments = [
+                *segments[: rows[0]],
+                *_attempt(around, scores, prompt, words, costs),
+                *segments[rows[-1] + 1 :],
+            ]
+    return segments
+
+
 def _with_stumbles(
     segments: list[AlignedPhone], scores: Matrix, prompt: Prompt, start: Anchor, stop: Anchor, costs: Costs
 ) -> Iterator[AlignedPhone]:
@@ -77,9 +103,20 @@ def _with_stumbles(
         last = segments[after].word if after < len(segments) else stop.word
         if gap and 0 < last - first <= LONGEST_STUMBLE:
             unscripted = sum(segment.end - segment.start for segment in gap if segment.sound == ANY_SPEECH)
-            if unscripted >= FRAMES_PER_ATTEMPTED_PHONE * sum(len(word.citation) for word in prompt.words[first:last]):
-                span = Anchor(gap[0].start, first), Anchor(gap[-1].end, last)
-                attempt = replace(costs, skip=inf, early_stop=inf, unscripted=UNSCRIPTED_IN_ATTEMPT)
-                gap = _between(scores, prompt, *span, attempt) or gap
+            if _could_hold(unscripted, prompt.words[first:last]):
+                gap = _attempt(gap, scores, prompt, range(first, last), costs)
         yield from gap
         yield from segments[after : after + 1]
+
+
+def _could_hold(frames: int, words: Sequence[PromptWord]) -> bool:
+    return frames >= FRAMES_PER_ATTEMPTED_PHONE * sum(len(word.citation) for word in words)
+
+
+def _attempt(
+    segments: list[AlignedPhone], scores: Matrix, prompt: Prompt, words: range, costs: Costs
+) -> list[AlignedPhone]:
+    """The same frames, aligned again with none of these words skipped."""
+    span = Anchor(segments[0].start, words.start), Anchor(segments[-1].end, words.stop)
+    attempt = replace(costs, skip=inf, early_stop=inf, unscripted=UNSCRIPTED_IN_ATTEMPT)
+    return _between(scores, prompt, *span, attempt) or segments

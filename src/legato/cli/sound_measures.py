@@ -51,13 +51,22 @@ def phones(
     show(figures, phone_lines(figures), form)
 
 
-def pairs(corpus: CorpusOptions, limit: LimitOption = None, form: FormatOption = FiguresFormat.TERMINAL) -> None:
+def pairs(
+    corpus: CorpusOptions,
+    homophones: Annotated[
+        bool, typer.Option("--homophones", help="Only the recordings with two, too or four, which are few.")
+    ] = False,
+    limit: LimitOption = None,
+    form: FormatOption = FiguresFormat.TERMINAL,
+) -> None:
     """Whether minimal pairs, homophones and wrong sentences are caught, when put into native speakers' prompts."""
-    from legato.evaluation.pairs import NEIGHBOUR_SHIFT, measure_pairs
+    from legato.evaluation.pairs import NEIGHBOUR_SHIFT, measure_pairs, with_homophones
     from legato.evaluation.sound_tables import trial_lines
     from legato.evaluation.trials import TrialAssessor
 
-    figures = measure_pairs(spaced(corpus.read(), limit), TrialAssessor(threads=THREADS), progress)
+    if not (entries := with_homophones(corpus.read()) if homophones else corpus.read()):
+        raise InputError(f"{corpus.path}: no prompt has two, too or four")
+    figures = measure_pairs(spaced(entries, limit), TrialAssessor(threads=THREADS), progress)
     show(figures, trial_lines(figures, means={NEIGHBOUR_SHIFT}), form)
 
 

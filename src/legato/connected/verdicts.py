@@ -69,7 +69,9 @@ def _judge_contractions(judge: Judge) -> Iterator[tuple[Site, float, bool | None
     speech = judge.speech
     for contraction in speech.prompt.contractions:
         if speech.prompt.words[contraction.clitic].judged and (sites := contraction_sites(speech, contraction)):
-            probability = round(min(blend_probability(speech, site) for site in sites), 3)
+            not_full, not_dropped = (blend_probability(speech, site) for site in sites)
+            # That the word may be absent is a reason for doubt, and no sign that it was full.
+            probability = round(min(not_full, max(not_dropped, 0.5)), 3)
             is_sure = BLEND_CALIBRATION.verdict(probability) and judge.audible(sites[0].start, sites[0].end)
             yield sites[0], probability, is_sure or None
 

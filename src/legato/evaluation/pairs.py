@@ -3,6 +3,7 @@
 A native speaker's reading is taken to be right. Its prompt is then changed, so that it is wrong in one known way.
 """
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -47,6 +48,10 @@ ORDER = (
     TURNED_AWAY.format(ALONE),
     *(NEIGHBOUR_MOVED, NEIGHBOUR_SHIFT, ALONE_OK, ALONE_UNFAULTED, FULL, PRAISED, RIGHT_SENTENCE, WRONG_SENTENCE),
 )
+
+
+def with_homophones(entries: Sequence[Entry]) -> list[Entry]:
+    return [entry for entry in entries if HOMOPHONES.keys() & re.findall(r"[\w'-]+", entry.text.lower())]
 
 
 def measure_pairs(entries: Sequence[Entry], assessor: Assessor, progress: Progress = no_progress) -> TrialFigures:

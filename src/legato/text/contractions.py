@@ -108,8 +108,13 @@ def _negative_forms(spelling: str) -> Iterator[Pair]:
     for form in pronounce(spelling).forms:
         phones = form.phones
         at = len(phones) - 1 - phones[::-1].index("N")
-        at -= phones[at - 1] == "AH0"
-        yield phones[:at], phones[at:]
+        has_schwa = phones[at - 1] == "AH0"
+        host = phones[: at - has_schwa]
+        # Without its t, *can't* is *can* with no "not" at all.
+        for ending in [("N", "T")] if spelling == "can't" else [("N", "T"), ("N",)]:
+            yield host, ending
+            if has_schwa:
+                yield host, ("AH0", *ending)
 
 
 def _leaning_forms(host: PromptWord, word: PromptWord) -> Iterator[Pair]:
