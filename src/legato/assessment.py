@@ -16,6 +16,7 @@ from legato.errors import InputError
 from legato.phonetics.accents import DEFAULT_ACCENT, Accent
 from legato.phonetics.notation import Sound, ipa, syllables
 from legato.phonetics.phones import Seconds
+from legato.phonetics.tunes import NamedTune, Tune
 from legato.rhythm.measures import Rhythm
 from legato.version import __version__
 
@@ -29,6 +30,7 @@ LiaisonVerdict = Literal["linked", "separate", "unsure"]
 PhoneVerdict = Literal["right", "wrong", "missing", "unsure"]
 Slip = Literal["repeat", "false-start", "filler", "other"]
 StressVerdict = Literal["right", "misplaced", "unsure"]
+TargetVerdict = Literal["met", "missed", "unsure"]
 LiaisonKind = Literal["consonant-vowel", "glide", "linking-r", "same-consonant", "unreleased-stop", "coalescence"]
 
 
@@ -159,6 +161,44 @@ class Stress:
 
 
 @dataclass(frozen=True)
+class TuneTarget:
+    """The tune that an arrow names for the phrase that ends with this word."""
+
+    expected: NamedTune
+    heard: Tune
+    verdict: TargetVerdict
+    fault: bool = False
+
+    @property
+    def outcome(self) -> bool | None:
+        return _outcome(self.fault, self.verdict == "met")
+
+
+@dataclass(frozen=True)
+class FocusTarget:
+    """Asterisks ask for this word to stand out. Of several words between one pair, the last that was said has this."""
+
+    heard: int | None
+    """The word that had its phrase's main stress, where that is sure."""
+    verdict: TargetVerdict
+    fault: bool = False
+
+    @property
+    def outcome(self) -> bool | None:
+        return _outcome(self.fault, self.verdict == "met")
+
+
+@dataclass(frozen=True)
+class Pause:
+    """Silence between this word and the next."""
+
+    duration: Seconds
+    native_rate: float
+    """How often native readers pause at such a place."""
+    fault: bool = False
+
+
+@dataclass(frozen=True)
 class Word:
     text: str | None
     status: Literal["said", "skipped", "added"]
@@ -177,6 +217,11 @@ class Word:
     ends_phrase: bool = False
     """The text has a phrase boundary after it, whether or not the speaker made one."""
     inserted: tuple[InsertedPhone, ...] = ()
+    prominence: float | None = None
+    """From 0 to 1: how much the word stood out."""
+    focus: FocusTarget | None = None
+    tune: TuneTarget | None = None
+    pause: Pause | None = None
     syllables: tuple[Syllable, ...] = ()
 
 
@@ -196,6 +241,49 @@ class Span:
     @property
     def outcome(self) -> bool | None:
         return _outcome(self.fault, self.expected and self.verdict == "reduced")
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """The words `first` to `last`, which were spoken without a break."""
+
+    first: int
+    last: int
+    focus: int | None
+    """The word with the main stress, or None where that is unsure."""
+    tune: Tune
+    range: float | None
+    """Semitones. None where too little of it has a pitch."""
+
+
+@dataclass(frozen=True)
+class Pitch:
+    step: Seconds
+    hz: tuple[int | None, ...]
+    """Item `k` is at `k * step`, and is None where the speaker's words have no voice."""
+    model: tuple[tuple[Seconds, float], ...] = ()
+    """One way for a native to say the text: the corners of a line, in semitones from the median of `hz`."""
+
+
+@dataclass(frozen=True)
+class Gauge:
+    """A measure of the whole recording, beside what is usual for native readers."""
+
+    value: float
+    native: float
+    fault: bool = False
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """Each is None where there is too little speech to tell."""
+
+    pace: Gauge | None = None
+    """Syllables a second, counting the pauses inside the text's phrases and not those between them."""
+    beat: Gauge | None = None
+    """How many times as long as the weak vowels the stressed ones are."""
+    melody: Gauge | None = None
+    """The range of the pitch, in semitones."""
 
 
 @dataclass(frozen=True)
@@ -230,6 +318,8 @@ class Scores:
     prosody: float
     completeness: float
     total: float
+    flow: float | None = None
+    """Weak forms and links, beside what natives do on this text. None where none was surely heard or missed."""
 
 
 @dataclass(frozen=True)
@@ -292,6 +382,9 @@ class Assessment:
     habits: tuple[Habit, ...] = ()
     """The surest first."""
     shares: Shares = Shares()
+    phrases: tuple[Phrase, ...] = ()
+    pitch: Pitch | None = None
+    delivery: Delivery = Delivery()
     rhythm: Rhythm | None = None
     deep_rhythm: DeepRhythm | None = None
     scores: Scores | None = None

@@ -47,7 +47,8 @@ def to_textgrid(assessment: Assessment) -> str:
 
 def _overall(assessment: Assessment) -> Iterator[str]:
     if assessment.scores:
-        yield ", ".join(f"{name} {score:.1f}" for name, score in asdict(assessment.scores).items())
+        scores = asdict(assessment.scores).items()
+        yield ", ".join(f"{name} {score:.1f}" for name, score in scores if score is not None)
     yield from (f"{name} {findings.describe_grade(grade)}" for name, grade in assessment.grades.items())
     if assessment.l1:
         yield f"first language {findings.describe_l1(assessment.l1)} ({findings.l1_caveat(assessment.l1)})"

@@ -130,7 +130,7 @@ class _View:
     def _grading(self) -> Iterator[tuple[str, Text]]:
         assessment = self.assessment
         if assessment.scores:
-            parts = asdict(assessment.scores)
+            parts = {name: score for name, score in asdict(assessment.scores).items() if score is not None}
             total = Text(f"{parts.pop('total'):.1f} out of 10", "bold")
             yield "Total", total + Text(": " + ", ".join(f"{name} {score:.1f}" for name, score in parts.items()))
         for name, grade in assessment.grades.items():

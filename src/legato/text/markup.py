@@ -1,9 +1,13 @@
-"""A teacher's marks in a prompt: `*asterisks*` stress words, and `[brackets]` choose what is judged."""
+"""A teacher's marks: `*asterisks*` stress words, arrows name tunes, and `[brackets]` choose what is judged."""
 
 import re
 from collections.abc import Sequence
 
-from legato.text.scanner import BLANK_LINE, Typed
+from legato.phonetics.tunes import NamedTune
+from legato.text.scanner import BLANK_LINE, FALLING_ARROWS, TUNE_ARROWS, Typed
+
+_ARROWS = re.compile(f"[{TUNE_ARROWS}](?: ?[{TUNE_ARROWS}])*")
+_LEADING_ARROWS = re.compile(rf"(?<=[\s\"'(\[*_])[{TUNE_ARROWS}]+[*\[]{{0,3}}\Z")
 
 
 def stressed_words(words: Sequence[Typed]) -> set[int]:
@@ -20,6 +24,36 @@ def stressed_words(words: Sequence[Typed]) -> set[int]:
             stressed.update(range(opened, index + 1))
             opened = None
     return stressed
+
+
+def named_tunes(words: Sequence[Typed], ends: Sequence[bool]) -> dict[int, NamedTune]:
+    """By the last word of each phrase that has an arrow. `ends` are the ends of phrases that the text has without them.
+
+    An arrow follows its phrase. One that touches only the next word, as in "Is it ↗tea?", lies within its phrase.
+    """
+    tunes: dict[int, NamedTune] = {}
+    pending: tuple[int, NamedTune] | None = None
+    for index, word in enumerate(words):
+        if leading := _leading_arrows(word.before if index else " " + word.before):
+            tunes.update([pending] if pending else [])
+            pending = index, _tune_of(leading)
+        gap = word.after.removesuffix(_leading_arrows(word.after) if index + 1 < len(words) else "")
+        if arrows := _ARROWS.search(gap):
+            tunes[index], pending = _tune_of(arrows[0]), None
+        elif pending and ends[index]:
+            tunes[index], pending = pending[1], None
+    return tunes
+
+
+def _leading_arrows(gap: str) -> str:
+    found = _LEADING_ARROWS.search(gap)
+    return found[0] if found else ""
+
+
+def _tune_of(arrows: str) -> NamedTune:
+    """A rise-fall counts as a fall, and a rise-fall-rise as a fall-rise."""
+    falls = [arrow in FALLING_ARROWS for arrow in arrows if arrow in TUNE_ARROWS]
+    return "fall" if falls[-1] else "fall-rise" if any(falls) else "rise"
 
 
 def bracketed_words(words: Sequence[Typed]) -> tuple[dict[int, int], list[str]]:

@@ -3,7 +3,7 @@
 from legato.text.abbreviations import Place
 from legato.text.blends import find_blends
 from legato.text.contractions import find_contractions
-from legato.text.markup import bracketed_words, stressed_words
+from legato.text.markup import bracketed_words, named_tunes, stressed_words
 from legato.text.phrases import Spot, phrase_ends, spots
 from legato.text.readings import places, readings
 from legato.text.scanner import scan
@@ -25,6 +25,8 @@ def read_prompt(text: str) -> Prompt:
     said = [readings(place) for place in in_place]
     spellings = [" ".join(token.spelling for token in ways[0]) for ways in said]
     ends = phrase_ends(in_place, spellings)
+    tunes = named_tunes(typed, ends)
+    ends = [is_end or index in tunes for index, is_end in enumerate(ends)]
     in_phrase = spots(spellings, ends)
     words = tuple(
         PromptWord(
@@ -36,6 +38,7 @@ def read_prompt(text: str) -> Prompt:
             judged=not brackets or index in brackets,
             pair_judged=not brackets or (index in brackets and brackets[index] == brackets.get(index + 1)),
             offset=place.word.offset,
+            tune=tunes.get(index),
         )
         for index, place in enumerate(in_place)
     )

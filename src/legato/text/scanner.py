@@ -15,6 +15,8 @@ MAX_LETTERS_IN_A_ROW = 60
 MAX_DIGITS_IN_A_ROW = 40
 MAX_NAMED_IN_WARNING = 5
 
+RISING_ARROWS, FALLING_ARROWS = "↗➚⬈⤴", "↘➘⬊⤵"
+TUNE_ARROWS = RISING_ARROWS + FALLING_ARROWS
 CURRENCY_SIGNS = "$£€¥₹₩₽"
 BLANK_LINE = re.compile(r"\n *\r?\n|\r *\r")
 
@@ -99,8 +101,9 @@ def scan(text: str) -> tuple[list[Typed], list[str]]:
 
 
 def is_symbol(character: str) -> bool:
-    """True of an emoji, an arrow and the like."""
-    return not character.isascii() and unicodedata.category(character) in ("So", "Sm", "Sc", "No", "Cn", "Co")
+    """True of an emoji and the like, but not of an arrow that names a tune."""
+    is_plain = character.isascii() or character in TUNE_ARROWS
+    return not is_plain and unicodedata.category(character) in ("So", "Sm", "Sc", "No", "Cn", "Co")
 
 
 def _spans(plain: str) -> Iterator[tuple[int, int, bool]]:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import TypeVar
 
+from legato.phonetics.tunes import NamedTune
+
 
 @dataclass(frozen=True)
 class Form:
@@ -46,6 +48,8 @@ class PromptWord:
     """False where the prompt has `[brackets]` and no one pair of them holds both this word and the next."""
     offset: tuple[int, int] = (0, 0)
     """Its start and end in the prompt's text, in characters."""
+    tune: NamedTune | None = None
+    """What an arrow names for the phrase that ends with this word."""
 
     @property
     def spelling(self) -> str:
