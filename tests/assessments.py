@@ -9,9 +9,12 @@ from legato.assessment import (
     Assessment,
     DeepRhythm,
     Grade,
+    Habit,
+    InsertedPhone,
     Liaison,
     Phone,
     Reduction,
+    ReductionCues,
     Scale,
     Scores,
     Share,
@@ -104,6 +107,32 @@ GRADED = reading(
     grades={"cefr": Grade(1.2, "B1", Scale(0, 2, ("A2", "B1", "B2"))), "exam": Grade(21.5, None, Scale(0, 30))},
     l1={"dutch": 0.25, "french": 0.75},
     advice=(Advice("reduce", 2, "Make “can” short and light.", Sound("kæn", "KAN"), Sound("kən", "kuhn")),),
+)
+
+
+def judged(word: Word, verdicts: str, **more) -> Word:
+    """`.` is right, `?` unsure, `_` missing, `x` wrong, and a phone's name is what was heard in a wrong one's place."""
+    names = {".": "right", "?": "unsure", "_": "missing", "x": "wrong"}
+    phones = tuple(
+        replace(phone, verdict=names.get(mark, "wrong"), heard=None if mark in names else mark)
+        for phone, mark in zip(word.phones, verdicts.split(), strict=True)
+    )
+    return replace(word, phones=phones, **more)
+
+
+_TO = replace(said("to", 1.8, "T UW1"), reduction=Reduction(True, 0.05, "full", cues=ReductionCues(0.1, 0.9, 0.8)))
+ACCENTED = reading(
+    "This ship sailed very far to school, Anna.",
+    judged(said("This", 0.2, "DH IH1 S"), "? IY ."),
+    judged(said("ship", 0.44, "SH IH1 P"), ". IY ."),
+    judged(said("sailed", 0.7, "S EY1 L D"), ". . . _"),
+    judged(said("very", 1.1, "V EH1 R IY0"), "x . . ."),
+    judged(scored(said("far", 1.5, "F AA1 R"), 5.0), "? . ?"),
+    judged(_TO, ". ."),
+    judged(said("school", 2.1, "S K UW1 L"), ". . . .", inserted=(InsertedPhone("EH", 2.02, 2.12),)),
+    judged(said("Anna", 2.6, "AE1 N AH0"), ". . AA"),
+    habits=(Habit("IH", "IY", 2, 2),),
+    scores=Scores(6, 6, 6, 10, 6),
 )
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from assessments import GRADED, READING, lecture, reading, said
+from assessments import ACCENTED, GRADED, READING, lecture, reading, said
 from selenium import webdriver
 from selenium.webdriver import Keys
 from selenium.webdriver.support.wait import WebDriverWait
@@ -114,6 +114,37 @@ def test_a_word_chosen_by_keyboard_shows_its_sounds_and_plays_its_own_part_of_th
     assert played["loud"] == pytest.approx(think.end - think.start, abs=0.04)
     assert played["length"] < think.end - think.start + 0.1
     assert browser.texts(".detail .low") == ["θ 4.2"]
+
+
+def test_a_tapped_word_shows_what_was_heard_and_an_unsure_sound_is_no_fault(browser):
+    shown = browser.open(recording_page(ACCENTED))
+    assert "/ɪ/ as in “sit” sounded like /i/ as in “see”, 2 times in 2: “This”, “ship”" in shown
+    assert browser.texts("button.mispronounced") == ["This", "ship", "sailed", "very", "school", "Anna"]
+    words = dict(zip(browser.texts("button.word"), browser.all("button.word"), strict=True))
+    words["This"].click()
+    assert browser.texts(".detail .phones span") == ["ð unsure", "ɪ → i", "s"]
+    assert browser.texts(".detail .mistake") == ["/ɪ/ as in “sit” sounded like /i/ as in “see”"]
+    words["school"].click()
+    assert browser.texts(".detail .phones span") == ["+ɛ", "s", "k", "u", "l"]
+    words["sailed"].click()
+    assert browser.texts(".detail s") == ["d"]
+    words["far"].click()
+    assert not browser.all(".detail :is(.low, .wrong, .mistake)")
+    words["to"].click()
+    assert browser.texts(".detail .cues > span") == ["Vowel full", "Length short", "Loudness quiet"]
+
+
+def test_the_class_and_a_student_see_their_habits_and_the_words_with_a_wrong_sound(browser):
+    summary = summarise_class((name, [Submission(name, ACCENTED)] * 2) for name in ("Ana", "Ben"))
+    summary = replace(summary, students=tuple(replace(each, habits=ACCENTED.habits) for each in summary.students))
+    shown = browser.open(class_page(summary, str))
+    assert browser.texts(".habits li") == ["ɪ → i 4 times in 4 /ɪ/ as in “sit” sounded like /i/ as in “see” Ana, Ben"]
+    assert browser.texts("td.brief") == ["ɪ → i"] * 2
+    assert "most often: an extra vowel was heard at the start" in shown
+    shown = browser.open(student_page(summary.students[0], str))
+    assert "2 times in 2" in shown
+    assert "short and quiet, but with a full vowel" in shown
+    assert "Ben" not in shown
 
 
 def test_a_long_recordings_page_is_a_summary_whose_sound_is_that_of_the_hardest_passages(browser):

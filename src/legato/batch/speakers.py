@@ -12,6 +12,7 @@ from legato.errors import InputError
 from legato.files import describe
 from legato.reports.classroom import FAILED, Student, Submission, summarise_class
 from legato.reports.placement import MEASURES
+from legato.reports.sounds import habits_label
 from legato.reports.table import L1_COLUMNS, SCORE_COLUMNS, Row
 from legato.rhythm.intervals import Pauses
 from legato.scoring.speaker import Estimate
@@ -21,6 +22,7 @@ COLUMNS = (
     *(f"{score}{part}" for score in SCORE_COLUMNS for part in ("", "_low", "_high")),
     *("reduced_share", "reductions_judged", "linked_share", "liaisons_judged", "speech_rate", *MEASURES),
     *L1_COLUMNS,
+    "habits",
 )
 
 
@@ -61,6 +63,7 @@ def _row(student: Student) -> Row:
     row |= {
         name: value for name, value in zip(MEASURES, student.measures.tolist(), strict=True) if math.isfinite(value)
     }
+    row["habits"] = habits_label(student.habits)
     if student.predicted_l1:
         row |= dict(zip(L1_COLUMNS, student.predicted_l1, strict=True))
     if student.grade:

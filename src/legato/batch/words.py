@@ -4,7 +4,9 @@ from legato.assessment import Assessment
 from legato.corpus.entry import Entry
 from legato.reports.table import L1_COLUMNS, SCORE_COLUMNS, WORD_COLUMNS, csv_line, word_rows
 
-_OWN_COLUMNS = [column for column in WORD_COLUMNS if column not in ("recognised", *SCORE_COLUMNS, *L1_COLUMNS)]
+_OWN_COLUMNS = [
+    column for column in WORD_COLUMNS if column not in ("recognised", "habits", *SCORE_COLUMNS, *L1_COLUMNS)
+]
 """What is true of a whole recording stands in the summary."""
 
 COLUMNS = ("id", "speaker", *_OWN_COLUMNS)

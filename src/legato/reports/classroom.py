@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from legato.assessment import Assessment, Scale
+from legato.assessment import Assessment, Habit, Scale
 from legato.phonetics.phones import Seconds
 from legato.reports.counts import Count, count_liaisons, count_reductions
 from legato.reports.findings import phrase
+from legato.reports.habits import SharedHabit, shared_habits
 from legato.reports.misses import MissedForm, MissTally
 from legato.reports.placement import SUMS, Array, Placement, block_sums, measures_of, place_blocks, segments_of
 from legato.rhythm.intervals import Pauses
@@ -70,6 +71,7 @@ class Student:
     misses: tuple[MissedForm, ...] = ()
     placement: Placement | None = None
     """Only for several recordings: a single one is placed on its own page."""
+    habits: tuple[Habit, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,10 @@ class ClassSummary:
     pauses: Pauses
     models: dict[str, str]
     every_miss: tuple[MissedForm, ...] = ()
+
+    @property
+    def habits(self) -> list[SharedHabit]:
+        return shared_habits((student.name, student.habits) for student in self.students)[:FORMS]
 
 
 def summarise_class(students: Iterable[tuple[str, Iterable[Submission]]], pauses: Pauses = "exclude") -> ClassSummary:

@@ -109,10 +109,10 @@ def is_unclear(word: Word) -> bool:
 
 
 def unclear_words(assessment: Assessment) -> list[str]:
-    """The lowest scores first, each with its worst sound where that is unclear too."""
+    """The lowest scores first. Where phones have no verdicts, each has its worst sound if that is unclear too."""
     lines = []
     for word in sorted(filter(is_unclear, assessment.words), key=lambda word: word.score or 0):
-        scored = [(phone.score, phone.ipa) for phone in word.phones if phone.score is not None]
+        scored = [(phone.score, phone.ipa) for phone in word.phones if phone.score is not None and not phone.verdict]
         score, worst = min(scored, default=(UNCLEAR_SCORE, ""))
         lines.append(f"“{word.text}” {word.score:.1f}" + (f" (/{worst}/)" if score < UNCLEAR_SCORE else ""))
     return abridge(lines)

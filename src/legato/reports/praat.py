@@ -1,4 +1,4 @@
-"""An assessment as a TextGrid: the tiers `words`, `phones`, `reduction` and `liaison`, then scores and slips."""
+"""An assessment as a TextGrid: the tiers `words`, `phones`, `reduction` and `liaison`, then all the rest."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
@@ -10,6 +10,7 @@ from praatio.utilities.textgrid_io import getTextgridAsStr
 from legato.assessment import Assessment, Phone, Word
 from legato.phonetics.phones import Seconds
 from legato.reports import findings
+from legato.reports.sounds import habits_label, verdict_label
 
 TIERS = ("words", "phones", "reduction", "liaison")
 SCORE_TIERS = ("scores", "word scores", "phone scores", "stress")
@@ -35,6 +36,9 @@ def to_textgrid(assessment: Assessment) -> str:
         stress: list[Labelled] = [(start, end, word.stress.verdict) for start, end, word in timed if word.stress]
         scored = overall, _scores(said), _scores(phone for word in said for phone in word.phones), stress
         tiers |= dict(zip(SCORE_TIERS, scored, strict=True))
+    # A result that was stored without verdicts keeps its TextGrid, by which a batch knows the file as its own.
+    if any(phone.verdict for word in assessment.words for phone in word.phones):
+        tiers |= _sound_tiers(assessment)
     extent = {"xmin": 0, "xmax": assessment.duration}
     grid = [
         {"class": INTERVAL_TIER, "name": name, "entries": list(_in_order(labels, assessment.duration)), **extent}
@@ -43,6 +47,22 @@ def to_textgrid(assessment: Assessment) -> str:
     if slips := _slips(assessment):
         grid.append({"class": POINT_TIER, "name": "slips", "entries": slips, **extent})
     return getTextgridAsStr({"tiers": grid, **extent}, "long_textgrid", includeBlankSpaces=True)
+
+
+def _sound_tiers(assessment: Assessment) -> dict[str, list[Labelled]]:
+    """No name here may hold a task's, or its tier would be read as a rater's."""
+    words = assessment.words
+    cues = [(word, word.reduction.cues) for word in words if word.reduction and word.reduction.cues]
+    return {
+        "syllables": [(each.start, each.end, "ˈ" * each.stressed + each.ipa) for w in words for each in w.syllables],
+        "phone verdicts": [(each.start, each.end, verdict_label(each)) for word in words for each in word.phones],
+        "inserted": [(each.start, each.end, each.phone) for word in words for each in word.inserted],
+        "cues": [
+            (word.start or 0, word.end or 0, ", ".join(f"{name} {value:.2f}" for name, value in asdict(own).items()))
+            for word, own in cues
+        ],
+        "habits": [(0.0, assessment.duration, habits_label(assessment.habits))],
+    }
 
 
 def _overall(assessment: Assessment) -> Iterator[str]:

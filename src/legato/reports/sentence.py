@@ -10,16 +10,19 @@ from itertools import pairwise
 from typing import Literal
 
 from legato.assessment import Assessment, Offset, Word
+from legato.reports.sounds import is_mispronounced
 
 WordMark = Literal["weak", "full", "unsure-word", "skipped", "added"]
 JoinMark = Literal["linked", "separate", "unblended", "unsure-link"]
+MarkName = WordMark | JoinMark | Literal["mispronounced"]
 
-MEANINGS: dict[WordMark | JoinMark, str] = {
+MEANINGS: dict[MarkName, str] = {
     "weak": "weak form",
     "linked": "linked",
     "full": "said in full, usually weak",
     "separate": "said apart, usually linked",
     "unblended": "said as two words, usually one",
+    "mispronounced": "has a sound to change",
     "unsure-word": "unsure if weak",
     "unsure-link": "unsure if linked",
     "skipped": "not heard",
@@ -41,6 +44,12 @@ class MarkedWord:
     """Whether a space follows, as it does not inside `well-known`."""
     join: JoinMark | None
     misstressed: bool = False
+    mispronounced: bool = False
+
+    @property
+    def marks(self) -> set[MarkName | None]:
+        """Those on the word itself."""
+        return {self.mark, "mispronounced" if self.mispronounced else None}
 
 
 def mark_sentence(assessment: Assessment) -> list[MarkedWord]:
@@ -52,7 +61,8 @@ def mark_sentence(assessment: Assessment) -> list[MarkedWord]:
         opening, closing, spaced = ("", "", True) if word.status == "added" else next(around)
         misstressed = word.stress is not None and word.stress.fault
         join = "unblended" if index in unblended else _join_mark(word)
-        marked.append(MarkedWord(word.text or "…", _word_mark(word), opening, closing, spaced, join, misstressed))
+        text, mark = word.text or "…", _word_mark(word)
+        marked.append(MarkedWord(text, mark, opening, closing, spaced, join, misstressed, is_mispronounced(word)))
     return marked
 
 

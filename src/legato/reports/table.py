@@ -5,7 +5,8 @@ import io
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, fields
 
-from legato.assessment import Assessment, Scores, Word
+from legato.assessment import Assessment, Phone, ReductionCues, Scores, Word
+from legato.reports.sounds import habits_label
 from legato.rhythm.measures import Rhythm
 
 Cell = str | float | bool | None
@@ -17,6 +18,7 @@ FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 RHYTHM_COLUMNS = tuple(field.name for field in fields(Rhythm))
 SCORE_COLUMNS = tuple(field.name for field in fields(Scores))
 L1_COLUMNS = ("l1", "l1_probability")
+CUE_COLUMNS = tuple(f"reduction_{field.name}" for field in fields(ReductionCues))
 WORD_COLUMNS = (
     *("index", "word", "status", "start", "end", "score", "phones"),
     *("reduction", "reduction_expected", "reduction_probability", "reduction_native_rate"),
@@ -25,12 +27,14 @@ WORD_COLUMNS = (
     *("phone_scores", "stress", "stress_expected", "stress_heard", "slip"),
     *("recognised", *SCORE_COLUMNS, *L1_COLUMNS),
     *("reduction_fault", "liaison_fault", "span_fault", "stress_fault"),
+    *("ipa", "syllables", "phone_verdicts", "phones_heard", "inserted", *CUE_COLUMNS, "habits"),
 )
 
 
 def to_csv(assessment: Assessment) -> str:
     """A row for each word. The recording's scores stand in every row, so that files can be stacked."""
     overall = grading_cells(assessment) | {"recognised": assessment.recognised}
+    overall["habits"] = habits_label(assessment.habits)
     return csv_table((*WORD_COLUMNS, *grade_columns([overall])), (row | overall for row in word_rows(assessment)))
 
 
@@ -97,7 +101,18 @@ def _word_cells(index: int, word: Word) -> Row:
         row["liaison_kind"] = word.liaison.kind
     if any(phone.score is not None for phone in word.phones):
         row["phone_scores"] = " ".join("?" if phone.score is None else f"{phone.score:g}" for phone in word.phones)
+    row |= {"ipa": ".".join("ˈ" * each.stressed + each.ipa for each in word.syllables)}
+    row |= {"syllables": len(word.syllables) or None, "inserted": " ".join(each.phone for each in word.inserted)}
+    if any(phone.verdict for phone in word.phones):
+        row["phone_verdicts"] = " ".join(phone.verdict or "?" for phone in word.phones)
+        row["phones_heard"] = " ".join(map(_as_heard, word.phones))
+    if word.reduction is not None and word.reduction.cues is not None:
+        row |= zip(CUE_COLUMNS, vars(word.reduction.cues).values(), strict=True)
     if word.stress is not None:
         row |= {"stress": word.stress.verdict, "stress_expected": word.stress.expected}
         row |= {"stress_heard": word.stress.heard, "stress_fault": word.stress.fault}
     return row
+
+
+def _as_heard(phone: Phone) -> str:
+    return phone.phone if phone.verdict == "right" else "_" if phone.verdict == "missing" else phone.heard or "?"

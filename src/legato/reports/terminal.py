@@ -4,7 +4,7 @@ Everything is built as `Text`, which Rich never reads as markup. Columns fold, s
 that Rich would cut them with.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 
 from rich.console import Console, RenderableType
@@ -13,11 +13,12 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from legato.assessment import Advice, Assessment, Sound
-from legato.reports import findings
+from legato.reports import findings, sounds
 from legato.reports.counts import form_counts
+from legato.reports.cues import full_form_lines
 from legato.reports.overview import Section, advice_time, clock, extent, is_long, make_overview
 from legato.reports.printable import can_show, printable
-from legato.reports.sentence import MEANINGS, JoinMark, MarkedWord, WordMark, mark_sentence
+from legato.reports.sentence import MEANINGS, MarkedWord, MarkName, mark_sentence
 from legato.rhythm.measures import Rhythm
 
 GOOD, FAULT, QUIET = "green", "bold red", "dim"
@@ -35,12 +36,13 @@ class TerminalMark:
     style: str
 
 
-MARKS: dict[WordMark | JoinMark, TerminalMark] = {
+MARKS: dict[MarkName, TerminalMark] = {
     "weak": TerminalMark("{}↓", "{}\\", GOOD),
     "linked": TerminalMark("‿", "_", GOOD),
     "full": TerminalMark("[{}]", "[{}]", FAULT),
     "separate": TerminalMark(" | ", " | ", FAULT),
     "unblended": TerminalMark(" ¦ ", " / ", FAULT),
+    "mispronounced": TerminalMark("{}×", "{}*", FAULT),
     "unsure-word": TerminalMark("{}~", "{}~", ""),
     "unsure-link": TerminalMark(" ~ ", " ~ ", QUIET),
     "skipped": TerminalMark("<{}>", "<{}>", QUIET),
@@ -85,7 +87,7 @@ class _View:
     def _text(self, text: str, style: str = "") -> Text:
         return Text.assemble((printable(text, self.encoding), style))
 
-    def _marked(self, name: WordMark | JoinMark, word: str = "") -> Text:
+    def _marked(self, name: MarkName, word: str = "") -> Text:
         mark = MARKS[name]
         pattern = mark.pattern if can_show(mark.pattern, self.encoding) else mark.ascii_pattern
         return self._text(pattern.format(word), mark.style)
@@ -95,6 +97,8 @@ class _View:
         for word, following in zip(words, [*words[1:], None], strict=False):
             sentence.append(self._text(word.opening))
             sentence.append(self._marked(word.mark, word.text) if word.mark else self._text(word.text))
+            if word.mispronounced:
+                sentence.append(self._marked("mispronounced"))
             sentence.append(self._text(word.closing))
             if following is not None and word.join:
                 sentence.append(self._marked(word.join))
@@ -103,7 +107,7 @@ class _View:
         return sentence
 
     def _legend(self, words: list[MarkedWord]) -> Table | None:
-        used = {word.mark for word in words} | {word.join for word in words[:-1]}
+        used = {mark for word in words for mark in word.marks} | {word.join for word in words[:-1]}
         rows = []
         for name, mark in MARKS.items():
             if name in used:
@@ -122,6 +126,7 @@ class _View:
         for each in form_counts(assessment.words):
             natives = f"; {findings.describe_natives(*each.natives)}" if each.natives else ""
             yield each.name, Text.assemble(findings.describe_count(each.count), (natives, QUIET))
+        yield from self._listed("Said in full", findings.abridge(full_form_lines(assessment)))
         for span in findings.notable_spans(assessment):
             yield "Phrase", self._text(findings.describe_span(span, assessment), SPAN_STYLES[span.verdict])
         if assessment.rhythm:
@@ -143,12 +148,15 @@ class _View:
             yield "Word scores", self._text(", ".join(f"{word.text} {word.score:.1f}" for word in scored))
         if unclear := findings.unclear_words(assessment):
             yield "Least clear", self._text(", ".join(unclear))
-        for heading, lines in (
-            ("Stress", findings.misplaced_stress(assessment)),
-            ("Slips", findings.slips(assessment)),
-        ):
-            if texts := [self._text(line) for line in lines]:
-                yield heading, Text("\n").join(texts)
+        with_ipa = can_show("θəɪ", self.encoding)
+        yield from self._listed("Habits", findings.abridge(sounds.habit_lines(assessment, with_ipa=with_ipa)))
+        yield from self._listed("Sounds", findings.abridge(sounds.mistake_lines(assessment, with_ipa=with_ipa)))
+        yield from self._listed("Stress", findings.misplaced_stress(assessment))
+        yield from self._listed("Slips", findings.slips(assessment))
+
+    def _listed(self, heading: str, lines: Iterable[str]) -> Iterator[tuple[str, Text]]:
+        if texts := [self._text(line) for line in lines]:
+            yield heading, Text("\n").join(texts)
 
     def _overview(self, words: list[MarkedWord]) -> Iterator[RenderableType]:
         assessment, summary = self.assessment, make_overview(self.assessment)

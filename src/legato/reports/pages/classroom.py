@@ -5,14 +5,16 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from legato.assessment import Scale
-from legato.reports.classroom import ClassSummary, Student
+from legato.reports.classroom import STUDENT_FORMS, ClassSummary, Student
 from legato.reports.cohort import Grouping, group_students
+from legato.reports.habits import SharedHabit, shared_habits
 from legato.reports.misses import MissedForm, misses_csv
 from legato.reports.pages.rhythm import show_rhythm
 from legato.reports.pages.templating import Picture, data_url, embed, fill, fragment
 from legato.reports.pictures.corpus import draw_baseline, draw_deep
 from legato.reports.placement import PLANES, Array
 from legato.reports.references import describe_references, natives
+from legato.reports.sounds import SoundMistake
 from legato.rhythm.intervals import Pauses
 from legato.scoring.speaker import Estimate, level_of
 
@@ -38,6 +40,7 @@ def class_page(
         summary=summary,
         link=link,
         student_link=student_link,
+        brief=lambda habit: SoundMistake.of_habit(habit).brief,
         misses_file=data_url("text/csv", misses_csv(summary.every_miss).encode("utf-8-sig", "replace")),
         status_names=STATUS_NAMES,
         likely=_likely,
@@ -57,6 +60,7 @@ def student_page(student: Student, link: Callable[[str], str], pauses: Pauses = 
         ["classroom.js"],
         title=student.name,
         student=student,
+        habits=shared_habits([(student.name, student.habits[:STUDENT_FORMS])]),
         link=link,
         status_names=STATUS_NAMES,
         likely=_likely,
@@ -67,6 +71,11 @@ def student_page(student: Student, link: Callable[[str], str], pauses: Pauses = 
 def draw_missed_forms(forms: Sequence[MissedForm]) -> str:
     """The class page's list of them, for the app."""
     return fragment("parts.html", "missed_forms", forms, True)
+
+
+def draw_habits(habits: Sequence[SharedHabit], *, by_speaker: bool = True) -> str:
+    """The class page's list of them, for the app."""
+    return fragment("parts.html", "habits", habits, by_speaker)
 
 
 def _likely(estimate: Estimate, scale: Scale | None = None) -> str:

@@ -9,10 +9,13 @@ from legato.assessment import Assessment, Phone, Syllable, WeighedInterval, Word
 from legato.audio import Recording
 from legato.phonetics.phones import Seconds, is_vowel
 from legato.reports import findings
+from legato.reports.cues import NamedCue, name_cues
 from legato.reports.overview import LONG_SPEECH, PASSAGES, extent
+from legato.reports.pages.chips import SoundChip, sound_chips
 from legato.reports.pages.sound import to_mp3
 from legato.reports.pages.templating import data_url
 from legato.reports.sentence import MEANINGS, MarkedWord, mark_sentence
+from legato.reports.sounds import mistakes_in
 
 MARGIN: Seconds = 0.4
 
@@ -29,7 +32,6 @@ class ShownPhone:
     ipa: str
     vowel: bool
     duration: Seconds
-    score: float | None
     weight: float | None
     """The attention on its interval, where 1 is an even share."""
 
@@ -46,6 +48,20 @@ class ShownWord:
     phones: list[ShownPhone]
     syllables: tuple[Syllable, ...]
 
+    @property
+    def chips(self) -> list[SoundChip]:
+        return sound_chips(self.word)
+
+    @property
+    def mistakes(self) -> list[str]:
+        return [mistake.describe() for mistake in dict.fromkeys(mistakes_in(self.word))]
+
+    @property
+    def cues(self) -> list[NamedCue]:
+        """Only where the sentence marks how weak the word was."""
+        reduction = self.word.reduction
+        return name_cues(reduction.cues) if reduction and reduction.cues and self.marked.mark else []
+
 
 @dataclass(frozen=True)
 class Excerpt:
@@ -61,8 +77,7 @@ def show_passages(assessment: Assessment, recording: Recording | None, parts: Se
     def shown(index: int) -> ShownWord:
         word = assessment.words[index]
         phones = [
-            ShownPhone(each.ipa, is_vowel(each.phone), each.end - each.start, each.score, attention(each))
-            for each in word.phones
+            ShownPhone(each.ipa, is_vowel(each.phone), each.end - each.start, attention(each)) for each in word.phones
         ]
         notes, unclear = list(_notes(word, marked[index])), findings.is_unclear(word)
         return ShownWord(index, places.get(index), word, marked[index], unclear, notes, phones, word.syllables)

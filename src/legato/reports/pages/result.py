@@ -11,8 +11,9 @@ from typing import Literal
 
 from legato.assessment import Advice, Assessment
 from legato.phonetics.phones import Seconds
-from legato.reports import findings
+from legato.reports import findings, sounds
 from legato.reports.counts import FormCount, form_counts
+from legato.reports.cues import full_form_lines
 from legato.reports.overview import advice_time
 from legato.reports.pages.passages import Excerpt, ShownWord, show_passages
 from legato.reports.pages.templating import fragment
@@ -58,11 +59,11 @@ class ResultView:
     @property
     def legend(self) -> dict[str, str]:
         words = self.words.values()
-        used = {mark for word in words for mark in (word.marked.mark, word.marked.join)}
+        used = {mark for word in words for mark in (*word.marked.marks, word.marked.join)}
         legend: dict[str, str] = {mark: meaning for mark, meaning in MEANINGS.items() if mark in used}
         if any(word.marked.misstressed for word in words):
             legend["misstressed"] = "stress on the wrong syllable"
-        if any(word.unclear for word in words):
+        if any(word.unclear and not word.marked.mispronounced for word in words):
             legend["unclear"] = "unclear"
         return legend
 
@@ -78,6 +79,18 @@ class ResultView:
     @property
     def counts(self) -> list[FormCount]:
         return form_counts(self.assessment.words)
+
+    @property
+    def habits(self) -> list[str]:
+        return findings.abridge(sounds.habit_lines(self.assessment))
+
+    @property
+    def mistakes(self) -> list[str]:
+        return findings.abridge(sounds.mistake_lines(self.assessment))
+
+    @property
+    def full_forms(self) -> list[str]:
+        return findings.abridge(full_form_lines(self.assessment))
 
     @cached_property
     def longest_syllable(self) -> Seconds:

@@ -1,0 +1,51 @@
+"""A reduction's three cues in words."""
+
+from collections import defaultdict
+from dataclasses import asdict, dataclass
+
+from legato.assessment import Assessment, ReductionCues
+
+FULL_BELOW, WEAK_ABOVE = 0.35, 0.65
+"""Between these, a cue tells nothing."""
+
+_ENDS = {"vowel": ("full", "weak"), "length": ("long", "short"), "loudness": ("loud", "quiet")}
+
+
+@dataclass(frozen=True)
+class NamedCue:
+    name: str
+    weakness: float
+    finding: str | None
+
+
+def name_cues(cues: ReductionCues) -> list[NamedCue]:
+    return [
+        NamedCue(name, value, _ENDS[name][value > WEAK_ABOVE] if not FULL_BELOW <= value <= WEAK_ABOVE else None)
+        for name, value in asdict(cues).items()
+    ]
+
+
+def describe_cues(cues: ReductionCues) -> str:
+    """Empty where no cue is clear.
+
+    >>> describe_cues(ReductionCues(0.1, 0.9, 0.8))
+    'short and quiet, but with a full vowel'
+    >>> describe_cues(ReductionCues(0.1, 0.2, 0.5)), describe_cues(ReductionCues(0.5, 0.2, 0.9))
+    ('long, with a full vowel', 'long but quiet')
+    """
+    vowel, *others = name_cues(cues)
+    sides = [cue.weakness > WEAK_ABOVE for cue in others if cue.finding]
+    manner = (" and " if len(set(sides)) == 1 else " but ").join(cue.finding for cue in others if cue.finding)
+    if vowel.finding is None:
+        return manner
+    contrast = "but " if set(sides) == {vowel.weakness < FULL_BELOW} else ""
+    return ", ".join(filter(None, [manner, f"{contrast}with a {vowel.finding} vowel"]))
+
+
+def full_form_lines(assessment: Assessment) -> list[str]:
+    """How the words were said whose weak forms were missed. Those that were said alike share a line."""
+    texts = defaultdict[str, dict[str, None]](dict)
+    for word in assessment.words:
+        if word.reduction and word.reduction.fault and word.reduction.cues:
+            texts[describe_cues(word.reduction.cues)][f"“{(word.text or '').lower()}”"] = None
+    return [f"{', '.join(words)}: {manner}" for manner, words in texts.items() if manner]

@@ -1,0 +1,32 @@
+"""A word's sounds in a row, each with what became of it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from legato.assessment import Phone, PhoneVerdict, Word
+from legato.phonetics.notation import ipa
+from legato.reports.findings import UNCLEAR_SCORE
+from legato.reports.sounds import phones_before
+
+
+@dataclass(frozen=True)
+class SoundChip:
+    ipa: str
+    state: PhoneVerdict | Literal["inserted", "low", "plain"]
+    """The last two are for a phone that was stored with a score and no verdict."""
+    score: float | None = None
+    heard: str | None = None
+
+
+def sound_chips(word: Word) -> list[SoundChip]:
+    chips = [_chip(phone) for phone in word.phones]
+    for inserted in reversed(word.inserted):
+        chips.insert(phones_before(inserted, word), SoundChip(ipa([inserted.phone]), "inserted"))
+    return chips
+
+
+def _chip(phone: Phone) -> SoundChip:
+    if phone.verdict is None:
+        low = phone.score is not None and phone.score < UNCLEAR_SCORE
+        return SoundChip(phone.ipa, "low" if low else "plain", phone.score)
+    return SoundChip(phone.ipa, phone.verdict, phone.score, phone.heard and ipa([phone.heard]))

@@ -1,0 +1,145 @@
+"""Phones' verdicts and habits, as a learner reads them. Only a sure mistake is listed: `unsure` is none."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from legato.assessment import Assessment, Habit, InsertedPhone, Phone, Word
+from legato.phonetics.keywords import keyword
+from legato.phonetics.notation import ipa
+from legato.phonetics.phones import is_vowel, unstressed
+
+SCHWA = "AH0"
+WORDS_QUOTED = 4
+
+MistakeKind = Literal["wrong", "missing", "full vowel", "added before", "added inside", "added after"]
+
+_ADDED = {"added before": "at the start", "added inside": "inside the word", "added after": "at the end"}
+
+
+@dataclass(frozen=True)
+class SoundMistake:
+    """Equal for all the tokens of one habit."""
+
+    kind: MistakeKind
+    phone: str = ""
+    heard: str | None = None
+
+    @classmethod
+    def of(cls, phone: str, heard: str | None, *, missing: bool) -> "SoundMistake":
+        """Which full vowel takes a schwa's place follows the spelling, so they are all one mistake."""
+        if phone == SCHWA and heard and is_vowel(heard):
+            return cls("full vowel", SCHWA)
+        return cls("missing" if missing else "wrong", phone if phone == SCHWA else unstressed(phone), heard)
+
+    @classmethod
+    def of_habit(cls, habit: Habit) -> "SoundMistake":
+        return cls.of(habit.phone, habit.heard, missing=habit.heard is None)
+
+    def describe(self, *, with_ipa: bool = True) -> str:
+        """
+        >>> SoundMistake("wrong", "TH", "S").describe()
+        '/θ/ as in “thin” sounded like /s/ as in “sun”'
+        >>> SoundMistake("missing", "D").describe(with_ipa=False)
+        'the consonant of “day” was not heard'
+        """
+        if self.kind in _ADDED:
+            return f"an extra vowel was heard {_ADDED[self.kind]}"
+        target = _name(self.phone, with_ipa)
+        if self.kind == "missing":
+            return f"{target} was not heard"
+        if self.kind == "full vowel":
+            return f"{target} sounded like a full vowel"
+        return f"{target} sounded like {_name(self.heard, with_ipa) if self.heard else 'another sound'}"
+
+    @property
+    def brief(self) -> str:
+        """
+        >>> SoundMistake("wrong", "TH", "S").brief, SoundMistake("missing", "D").brief
+        ('θ → s', 'd dropped')
+        """
+        if self.kind in _ADDED:
+            return "extra vowel"
+        if self.kind == "missing":
+            return f"{ipa([self.phone])} dropped"
+        heard = "full" if self.kind == "full vowel" else ipa([self.heard]) if self.heard else "?"
+        return f"{ipa([self.phone])} → {heard}"
+
+
+def mistakes_in(word: Word) -> Iterator[SoundMistake]:
+    for phone in word.phones:
+        if phone.is_mistaken:
+            yield SoundMistake.of(phone.phone, phone.heard, missing=phone.verdict == "missing")
+    for inserted in word.inserted:
+        before = phones_before(inserted, word)
+        yield SoundMistake(
+            "added before" if not before else "added after" if before == len(word.phones) else "added inside"
+        )
+
+
+def is_mispronounced(word: Word) -> bool:
+    return any(mistakes_in(word))
+
+
+def phones_before(inserted: InsertedPhone, word: Word) -> int:
+    """Its time is counted in the phones beside it, so their middles tell the order."""
+    return sum(phone.start + phone.end < inserted.start + inserted.end for phone in word.phones)
+
+
+def habit_lines(assessment: Assessment, *, with_ipa: bool = True) -> list[str]:
+    """The surest first, each with the words in which it was surely heard."""
+    words = _words_by_mistake(assessment)
+    words[SoundMistake("full vowel", SCHWA)] += [w for w in assessment.words if w.reduction and w.reduction.fault]
+    lines = []
+    for habit in assessment.habits:
+        mistake = SoundMistake.of_habit(habit)
+        finding = f"{mistake.describe(with_ipa=with_ipa)}, {habit.count} times in {habit.of}"
+        lines.append(f"{finding}: {_quoted(words[mistake])}" if words[mistake] else finding)
+    return lines
+
+
+def mistake_lines(assessment: Assessment, *, with_ipa: bool = True) -> list[str]:
+    """Those that are no habit's, the commonest first."""
+    words = _words_by_mistake(assessment)
+    for mistake in map(SoundMistake.of_habit, assessment.habits):
+        words.pop(mistake, None)
+        if mistake.kind == "wrong":
+            words.pop(replace(mistake, heard=None), None)
+    commonest = sorted(words, key=lambda mistake: -len(words[mistake]))
+    return [f"{_quoted(words[mistake])}: {mistake.describe(with_ipa=with_ipa)}" for mistake in commonest]
+
+
+def habits_label(habits: Iterable[Habit]) -> str:
+    """For a table's cell or a TextGrid.
+
+    >>> habits_label([Habit("IH", "IY", 5, 6), Habit("D", None, 3, 4)])
+    'IH as IY 5/6; D missing 3/4'
+    """
+    return "; ".join(f"{h.phone} {f'as {h.heard}' if h.heard else 'missing'} {h.count}/{h.of}" for h in habits)
+
+
+def verdict_label(phone: Phone) -> str:
+    return f"{phone.verdict}: {phone.heard}" if phone.heard else phone.verdict or ""
+
+
+def _name(phone: str, with_ipa: bool) -> str:
+    if phone == SCHWA:
+        return "the weak vowel /ə/" if with_ipa else "the weak vowel “uh”"
+    if with_ipa:
+        return f"/{ipa([phone])}/ as in “{keyword(phone)}”"
+    return f"the {'vowel' if is_vowel(phone) else 'consonant'} of “{keyword(phone)}”"
+
+
+def _words_by_mistake(assessment: Assessment) -> defaultdict[SoundMistake, list[Word]]:
+    words = defaultdict[SoundMistake, list[Word]](list)
+    for word in assessment.words:
+        for mistake in mistakes_in(word):
+            words[mistake].append(word)
+    return words
+
+
+def _quoted(words: Iterable[Word]) -> str:
+    texts = list({(word.text or "").lower(): word.text for word in words}.values())
+    rest = len(texts) - WORDS_QUOTED
+    return ", ".join(f"“{text}”" for text in texts[:WORDS_QUOTED]) + (f" and {rest:,} more" if rest > 0 else "")

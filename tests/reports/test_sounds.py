@@ -1,0 +1,128 @@
+"""Phones' verdicts, habits and cues, in the views that need no browser."""
+
+import csv
+import io
+from dataclasses import replace
+
+import pytest
+from assessments import ACCENTED, judged, reading, said
+from rich.console import Console
+
+from legato.assessment import Habit, InsertedPhone, ReductionCues
+from legato.corpus.raters.tiers import TASKS, rater_of
+from legato.phonetics.keywords import KEYWORDS
+from legato.phonetics.phones import CONSONANTS, VOWELS, unstressed
+from legato.reports.cues import describe_cues
+from legato.reports.habits import shared_habits
+from legato.reports.misses import MissTally
+from legato.reports.praat import to_textgrid
+from legato.reports.sounds import habit_lines, mistake_lines, mistakes_in
+from legato.reports.table import to_csv
+from legato.reports.terminal import show_assessment
+from legato.text import read_prompt
+from legato.textgrid import parse_textgrid
+
+
+def shown(assessment, encoding="utf-8") -> str:
+    screen = io.TextIOWrapper(io.BytesIO(), encoding)
+    show_assessment(assessment, Console(file=screen, width=100))
+    screen.seek(0)
+    return " ".join(screen.read().split())
+
+
+def test_every_phone_has_a_keyword_that_holds_it():
+    assert set(KEYWORDS) >= VOWELS | CONSONANTS
+    for phone, word in KEYWORDS.items():
+        citation = read_prompt(word).words[0].citation
+        assert phone in (*citation, *map(unstressed, citation)), word
+
+
+def test_the_terminal_marks_the_words_and_says_what_was_heard():
+    view = shown(ACCENTED)
+    for part in (
+        "This× ship× sailed× very× far [to] school×, Anna×.",
+        "word× has a sound to change",
+        "Habits /ɪ/ as in “sit” sounded like /i/ as in “see”, 2 times in 2: “This”, “ship”",
+        "“sailed”: /d/ as in “day” was not heard",
+        "“very”: /v/ as in “van” sounded like another sound",
+        "“school”: an extra vowel was heard at the start",
+        "“Anna”: the weak vowel /ə/ sounded like a full vowel",
+        "“to”: short and quiet, but with a full vowel",
+    ):
+        assert view.count(part) == 1, part
+    assert view.count("/ɪ/") == 1
+
+
+def test_an_unsure_phone_is_never_pointed_out_however_low_its_score():
+    assert not any(sound in shown(ACCENTED) for sound in ("/ð/", "/f/", "/r/"))
+    assert not any(mark in shown(reading("far", ACCENTED.words[4])) for mark in ("×", "Sounds"))
+
+
+def test_a_terminal_without_ipa_gets_the_example_words_alone():
+    view = shown(ACCENTED, "ascii")
+    assert 'the vowel of "sit" sounded like the vowel of "see"' in view
+    assert "ship*" in view
+    assert "?" not in view
+
+
+def test_a_habit_of_full_vowels_lists_weak_syllables_and_weak_forms_whatever_the_vowel():
+    result = replace(ACCENTED, habits=(Habit("AH0", "UW", 2, 3), Habit("D", None, 2, 2)))
+    assert [line.partition(": ")[2] for line in habit_lines(result)] == ["“Anna”, “to”", "“sailed”"]
+    assert [line.partition(": ")[0] for line in mistake_lines(result)] == ["“This”, “ship”", "“very”", "“school”"]
+
+
+@pytest.mark.parametrize(("start", "kind"), [(0.95, "added before"), (1.13, "added inside"), (1.22, "added after")])
+def test_an_extra_vowel_is_placed_by_its_time(start, kind):
+    word = judged(said("big", 1, "B IH1 G"), ". . .", inserted=(InsertedPhone("AH0", start, start + 0.06),))
+    assert [mistake.kind for mistake in mistakes_in(word)] == [kind]
+
+
+@pytest.mark.parametrize(
+    ("cues", "words"),
+    [
+        ((0.1, 0.1, 0.1), "long and loud, with a full vowel"),
+        ((0.9, 0.1, 0.5), "long, but with a weak vowel"),
+        ((0.1, 0.9, 0.1), "short but loud, with a full vowel"),
+        ((0.1, 0.5, 0.5), "with a full vowel"),
+        ((0.5, 0.5, 0.5), ""),
+    ],
+)
+def test_only_clear_cues_are_put_into_words(cues, words):
+    assert describe_cues(ReductionCues(*cues)) == words
+
+
+def test_the_textgrid_has_verdicts_insertions_syllables_cues_and_habits():
+    tiers = {tier.name: [i for i in tier.intervals if i.label] for tier in parse_textgrid(to_textgrid(ACCENTED))}
+    labels = {name: [interval.label for interval in intervals] for name, intervals in tiers.items()}
+    assert labels["phone verdicts"][:3] == ["unsure", "wrong: IY", "right"]
+    assert labels["phone verdicts"][9:11] == ["missing", "wrong"]
+    assert [i.start for i in tiers["phone verdicts"]] == [i.start for i in tiers["phones"]]
+    assert [(i.start, i.end, i.label) for i in tiers["inserted"]] == [(2.02, 2.12, "EH")]
+    assert labels["syllables"][-2:] == ["ˈæ", "nə"]
+    assert (labels["cues"], labels["habits"]) == (["vowel 0.10, length 0.90, loudness 0.80"], ["IH as IY 2/2"])
+    assert [name for name in tiers for task in TASKS if rater_of(name, task) is not None] == list(TASKS)
+
+
+def test_the_csv_has_verdicts_insertions_syllables_cues_and_habits():
+    rows = list(csv.DictReader(io.StringIO(to_csv(ACCENTED))))
+    assert (rows[0]["phone_verdicts"], rows[0]["habits"]) == ("unsure wrong right", "IH as IY 2/2")
+    assert [row["phones_heard"] for row in rows[:4]] == ["? IY S", "SH IY P", "S EY1 L _", "? EH1 R IY0"]
+    assert [rows[5][f"reduction_{cue}"] for cue in ("vowel", "length", "loudness")] == ["0.1", "0.9", "0.8"]
+    assert (rows[6]["inserted"], rows[7]["ipa"], rows[7]["syllables"]) == ("EH", "ˈæ.nə", "2")
+
+
+def test_a_word_with_a_sure_mistake_is_a_miss_and_says_how():
+    tally = MissTally()
+    tally.add(ACCENTED, "Ana")
+    tally.add(reading("ship", judged(said("ship", 0, "SH IH1 P"), ". . .")), "Ben")
+    tally.add(reading("ship", judged(said("ship", 0, "SH IH1 P"), "? ? ?")), "Cy")
+    forms = {form.text: form for form in tally.commonest()}
+    assert "far" not in forms
+    assert (forms["ship"].missed, forms["ship"].judged, forms["ship"].names) == (1, 2, ("Ana",))
+    assert forms["to"].manner == "short and quiet, but with a full vowel"
+
+
+def test_a_class_shares_a_habit_of_full_vowels_whichever_they_are():
+    speakers = [("Ana", [Habit("Z", "S", 3, 4), Habit("AH0", "AA", 2, 5)]), ("Ben", [Habit("AH0", "UW", 4, 6)])]
+    found = [(each.mistake.brief, each.count, each.of, each.names) for each in shared_habits(speakers)]
+    assert found == [("ə → full", 6, 11, ("Ana", "Ben")), ("z → s", 3, 4, ("Ana",))]
