@@ -3,6 +3,7 @@
 from legato.text.abbreviations import Place
 from legato.text.blends import find_blends
 from legato.text.contractions import find_contractions
+from legato.text.heteronyms import in_grammar
 from legato.text.markup import bracketed_words, named_tunes, stressed_words
 from legato.text.phrases import Spot, phrase_ends, spots
 from legato.text.readings import places, readings
@@ -31,7 +32,7 @@ def read_prompt(text: str) -> Prompt:
     words = tuple(
         PromptWord(
             text=place.word.text,
-            readings=said[index],
+            readings=in_grammar(said[index], in_phrase[index]),
             ends_phrase=ends[index],
             stays_strong=index in stressed or _is_kept_strong(place, in_phrase[index]),
             stressed=index in stressed,

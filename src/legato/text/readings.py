@@ -4,17 +4,20 @@ import re
 from collections.abc import Sequence
 
 from legato.text.abbreviations import Place, abbreviation, roman_numeral, word_or_letters
+from legato.text.apostrophes import with_apostrophe
 from legato.text.blends import typed_blend
 from legato.text.characters import FRACTIONS
 from legato.text.contractions import uncontracted
 from legato.text.lexicon import lookup
+from legato.text.loanwords import with_accents
 from legato.text.numerals import SCALES, amount, ordinals
 from legato.text.pronunciation import known_forms, pronounce
 from legato.text.quantities import MONEY, day_of_month, quantity
 from legato.text.sayings import MAX_SAYINGS, Sayings, in_sequence, spelt
 from legato.text.scanner import Typed
 from legato.text.units import CURRENCIES, MONTH_NAMES, MONTHS, unit_names
-from legato.text.words import Reading
+from legato.text.variants import with_variants
+from legato.text.words import Reading, Token
 
 _SYMBOLS = {
     "&": ["and"],
@@ -63,7 +66,11 @@ def readings(place: Place) -> tuple[Reading, ...]:
     sayings = list(dict.fromkeys(filter(None, _sayings(place))))[:MAX_SAYINGS]
     if sayings:
         sayings += ["can't"] if sayings[0] == "cannot" else uncontracted(sayings[0], place.after.lower())
-    return tuple(tuple(map(pronounce, saying.split())) for saying in sayings)
+    return tuple(tuple(_token(spelling, place.word) for spelling in saying.split()) for saying in sayings)
+
+
+def _token(spelling: str, word: Typed) -> Token:
+    return with_accents(with_variants(pronounce(spelling)), word.text)
 
 
 def _in_run_of_capitals(previous: Typed, word: Typed, following: Typed) -> bool:
@@ -74,7 +81,7 @@ def _in_run_of_capitals(previous: Typed, word: Typed, following: Typed) -> bool:
 def _sayings(place: Place) -> Sayings:
     if place.word.is_address:
         return _address(place.word.plain)
-    if sayings := _after_number(place) or _number_in_context(place):
+    if sayings := _after_number(place) or _number_in_context(place) or with_apostrophe(place):
         return sayings
     sayings = abbreviation(place) or _compound(place.word.plain, place.among_capitals)
     numerals, is_likeliest = roman_numeral(place)
