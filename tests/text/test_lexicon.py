@@ -4,9 +4,11 @@ from importlib.resources import files
 import pytest
 
 from legato.text import g2p, lexicon
+from legato.text.british import in_accent
 from legato.text.lexicon import lookup
 from legato.text.pronunciation import MAX_FORMS, pronounce
 from legato.text.weak_forms import FORMS
+from legato.training.britfone import write_british_lexicon
 
 
 def forms(word):
@@ -65,12 +67,39 @@ def test_the_citation_form_comes_first(word, first):
         ("either", "AY1 DH AH0"),
         ("missile", "M IH1 S AY2 L"),
         ("secretary", "S EH1 K R AH0 T AH0 R IY0"),
+        ("brochures", "B R OW1 SH AH0 Z"),
+        ("cafe", "K AE1 F EY0"),
+        ("researchers", "R IH0 S ER1 CH AH0 Z"),
         ("vitamins", "V IH1 T AH0 M AH0 N Z"),
     ],
 )
 def test_a_british_form_follows_the_american_one(word, british):
     assert british in forms(word)[1:]
     assert not pronounce(word).forms[0].british
+
+
+@pytest.mark.parametrize(
+    ("word", "american", "taught"),
+    [
+        ("record", "R EH1 K ER0 D", "R EH1 K AO0 D"),
+        ("record", "R IH0 K AO1 R D", "R IH0 K AO1 D"),
+        ("live", "L AY1 V", "L AY1 V"),
+        ("cafe", "K AH0 F EY1", "K AE1 F EY0"),
+        ("zorbath", "Z AO1 R B AE2 TH", "Z AO1 R B AA2 R TH"),
+    ],
+)
+def test_each_american_form_has_its_own_british_one(word, american, taught):
+    assert in_accent(word, tuple(american.split()), "gb") == tuple(taught.split())
+
+
+@pytest.mark.parametrize("word", ["eleven", "museum", "umbrella", "emotions"])
+def test_a_slip_in_the_dictionary_s_stress_is_not_accepted(word):
+    assert all([p[-1] for p in form.split() if p[-1].isdigit()].index("1") == 1 for form in forms(word))
+
+
+def test_the_packaged_british_forms_are_britfone_s(corpora, tmp_path):
+    write_british_lexicon(corpora / "britfone", tmp_path)
+    assert (tmp_path / "british.bin").read_bytes() == (files("legato") / "data" / "british.bin").read_bytes()
 
 
 @pytest.mark.parametrize("word", ["cat", "classic", "plastic", "very", "moon", "smile", "gas", "hand", "noon"])

@@ -44,12 +44,21 @@ def every_model(
 
 
 @app.command()
-def lexicon(out: Out) -> None:
-    """The dictionary and the letter-to-sound model, from CMUdict."""
+def lexicon(
+    out: Out,
+    corpora: Annotated[
+        Path | None, typer.Argument(help="The folder that holds britfone.", exists=True, file_okay=False)
+    ] = None,
+    work: Annotated[Path | None, typer.Option(hidden=True)] = None,  # `all` gives it to every step that has corpora.
+) -> None:
+    """The dictionary and the letter-to-sound model, from CMUdict. Given CORPORA, the British forms too."""
     with needing("train"):
+        from legato.training.britfone import write_british_lexicon
         from legato.training.lexicon import rebuild
 
     out.mkdir(parents=True, exist_ok=True)
+    if corpora:
+        write_british_lexicon(corpora / "britfone", out)
     print(rebuild(out))
 
 

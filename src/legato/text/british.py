@@ -1,12 +1,19 @@
 """Standard British forms and spellings of the dictionary's American words.
 
-ARPAbet has no symbols for the British vowels of *lot* and *nurse*, so those keep their American ones.
+The forms are Britfone's, and rules give those of the words that it lacks. A form that is *taught* keeps an r that is
+said only before a vowel, so `EH1 R` is the vowel of *square*, and `ER1` that of *nurse*. ARPAbet has one symbol for the
+vowels of *lot* and *palm*: here `AA1` is that of *lot*, and *palm* is written like *farm*. A form that is *accepted*
+from a speaker holds only what is said.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from legato.text.lexicon import Phones
+from rapidfuzz.distance import Levenshtein
+
+from legato.phonetics.accents import Accent
+from legato.phonetics.phones import is_vowel
+from legato.text.lexicon import BRITISH_FILE_NAME, Phones, lookup
 
 _BATH = (
     r"after|advanc|advantag|answer|aunt|banana|bath(?!e[dr]?$)|blanch|branch|broadcast|calf|calves|can't|castle|chanc"
@@ -19,7 +26,9 @@ _BATH = (
 
 # Where the spelling matches the first pattern, the second is replaced in the phones.
 _WORD_RULES = (
-    (_BATH, r"AE(?=[12])", "AA"),
+    (r"^(?!.*(?:o|wh?a|qua|yach))", r"(AA\d)(?= [^R])", r"\1 R"),
+    (r"o(?:ng|ff|ft|ss|st|g|th)|cough", r"AO(?=\d (?:NG|F|S|G|TH))", "AA"),
+    (_BATH, r"AE([12])", r"AA\1 R"),
     (r"(?:[tdn]|th)(?:u|ew|eu)", r"\b(T|D|N|TH) UW", r"\1 Y UW"),
     (r"[td]ur(?:e|ing|a|it)", r"\b([TD]) UH(?=1)", r"\1 Y UH"),
     (r"(?:as|con|re|pre)sum(?:e|ing|a)|pursu", r"\b([SZ]) UW", r"\1 Y UW"),
@@ -32,7 +41,7 @@ _WORD_RULES = (
     (r"^ate$", r"EY1", "EH1"),
     (r"^ballets?$", r"AE0 L EY1", "AE1 L EY0"),
     (r"^(?:clerk|derby|berkeley)", r"ER1", "AA1 R"),
-    (r"^garages?$", r"^G .* (?:ZH|JH)", "G AE1 R AA0 ZH"),
+    (r"^garages?$", r"^G .* (?:ZH|JH)", "G AE1 R AA0 R ZH"),
     (r"^herb(?:s|al)?$", r"^ER1", "HH ER1"),
     (r"^laborator", r"^.* R IY[02]", "L AH0 B AO1 R AH0 T R IY0"),
     (r"^(?:leisure|zebra|lever$)", r"IY1", "EH1"),
@@ -41,8 +50,8 @@ _WORD_RULES = (
     (r"^(?:process|progress)", r"^P R AA1", "P R OW1"),
     (r"schedul", r"S K EH1 JH [A-Z]+\d L", "SH EH1 D Y UW0 L"),
     (r"^shone$|^yogh?urt", r"OW1", "AA1"),
-    (r"^tomato|^vases?$", r"EY1", "AA1"),
-    (r"^vases?$", r"AA1 S", "AA1 Z"),
+    (r"^tomato|^vases?$", r"EY1", "AA1 R"),
+    (r"^vases?$", r"R S", "R Z"),
     (r"^(?:hurr|worr|curr|courag|thorough|borough|nourish|flourish)", r"ER1 (?=[AEIOU])", "AH1 R "),
     (r"^z\.?$", r"IY1", "EH1 D"),
 )
@@ -52,6 +61,9 @@ _ACCENT_RULES = (
     (r"ER0(?= [^AEIOU])", "AH0"),
 )
 _FINAL_R_RULES = ((r"(?<=[EIU][HYW]\d) R$|(?<=A[WY]\d) R$", " AH0"), (r" R$", ""), (r"ER0$", "AH0"))
+_FUNCTION_WORDS = {"been": "B IY1 N", "from": "F R AA1 M", "of": "AA1 V", "was": "W AA1 Z", "the": "DH IY1"}
+"""The strong forms to teach, where Britfone lists several."""
+_ENDINGS = ("s", "es", "'s", "ed", "ing")
 
 _SPELLINGS = (
     (r"(?<=..)our", "or"),
@@ -81,21 +93,73 @@ _SPELLINGS = (
 
 
 def british_forms(spelling: str, american: Phones) -> tuple[Phones, ...]:
-    """The British form, then the same with a linking r. Either may be the American form itself.
+    """What a British speaker may say for this form, each way alone and with a linking r. It may be among them itself.
 
     >>> [" ".join(form) for form in british_forms("after", ("AE1", "F", "T", "ER0"))]
     ['AA1 F T AH0', 'AA1 F T ER0']
     """
-    linking = " ".join(american)
+    forms = []
+    for form in (*_listed_for(spelling, american), _by_rule(spelling, american)):
+        linking = _rewritten(" ".join(form), _ACCENT_RULES)
+        forms += [tuple(_rewritten(linking, _FINAL_R_RULES).split()), tuple(linking.split())]
+    return tuple(dict.fromkeys(forms))
+
+
+def in_accent(spelling: str, american: Phones, accent: Accent) -> Phones:
+    """The form to teach. A weak form is the same in both accents, but for its silent r.
+
+    >>> " ".join(in_accent("ballet", ("B", "AE0", "L", "EY1"), "gb"))
+    'B AE1 L EY0'
+    """
+    if accent == "us" or not any(phone.endswith("1") for phone in american):
+        return american
+    if spelling in _FUNCTION_WORDS:
+        return tuple(_FUNCTION_WORDS[spelling].split())
+    return (*_listed_for(spelling, american), _by_rule(spelling, american))[0]
+
+
+def _listed_for(spelling: str, american: Phones) -> list[Phones]:
+    """Britfone's forms that are nearer to this American form than to another: the noun *record* is not the verb."""
+    if listed := lookup(spelling, BRITISH_FILE_NAME):
+        rivals = [_by_rule(spelling, form) for form in lookup(spelling) if _outline(form) != _outline(american)]
+        own = _by_rule(spelling, american)
+        stressed = [form for form in listed if any(phone.endswith("1") for phone in form)]
+        return [form for form in stressed if all(_distance(form, own) <= _distance(form, rival) for rival in rivals)]
+    for ending in _ENDINGS:
+        for stem in (spelling.removesuffix(ending), spelling.removesuffix(ending) + "e"):
+            for form in lookup(stem) if spelling.endswith(ending) and lookup(stem, BRITISH_FILE_NAME) else ():
+                if (rest := american[len(form) :]) and american[: len(form)] == form:
+                    return [_inflected(own, rest) for own in _listed_for(stem, form)]
+    return []
+
+
+def _outline(phones: Phones) -> list[str]:
+    """Forms that differ only in their unstressed vowels are one word."""
+    return [phone for phone in phones if phone[-1] not in "02"]
+
+
+def _inflected(stem: Phones, ending: Phones) -> Phones:
+    return (*stem, "R", *ending) if stem[-1] == "R" and is_vowel(ending[0]) else (*stem, *ending)
+
+
+def _distance(one: Phones, other: Phones) -> int:
+    """In phones, of which the main stress counts as one. The weak vowels count as alike."""
+    marked = (re.sub(r"(?:AH|IH|ER)0", "AH", " ".join(form)).replace("1", " 1") for form in (one, other))
+    return Levenshtein.distance(*(re.sub(r"[02]", "", phones).split() for phones in marked))
+
+
+def _by_rule(spelling: str, american: Phones) -> Phones:
+    phones = " ".join(american)
     for letters, old, new in _WORD_RULES:
         if re.search(letters, spelling):
-            linking = re.sub(old, new, linking, count=1)
-    for old, new in _ACCENT_RULES:
-        linking = re.sub(old, new, linking)
-    alone = linking
-    for old, new in _FINAL_R_RULES:
-        alone = re.sub(old, new, alone)
-    return tuple(alone.split()), tuple(linking.split())
+            phones = re.sub(old, new, phones, count=1)
+    return tuple(phones.split())
+
+
+def _rewritten(phones: str, rules: Sequence[tuple[str, str]]) -> str:
+    for old, new in rules:
+        phones = re.sub(old, new, phones)
+    return phones
 
 
 def american_spellings(spelling: str) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""CMUdict, as a sorted file that is searched where it lies.
+"""CMUdict and Britfone, each as a sorted file that is searched where it lies.
 
 Each line is a spelling and its pronunciations, with tabs between them and one byte for each phone. Opening it is one
 read and no parsing, and the bytes never change, so threads may share it.
@@ -13,19 +13,20 @@ from legato.phonetics.phones import CONSONANTS, VOWELS
 Phones = tuple[str, ...]
 
 FILE_NAME = "lexicon.bin"
+BRITISH_FILE_NAME = "british.bin"
 PHONES = tuple(sorted(CONSONANTS | {vowel + stress for vowel in VOWELS for stress in "012"}))
 
 _HEADER = b"\0legato lexicon 1\n"  # The NUL sorts first, and stops git from rewriting line ends.
 _FIRST_CODE = ord("!")
 
 
-def lookup(spelling: str) -> tuple[Phones, ...]:
+def lookup(spelling: str, file_name: str = FILE_NAME) -> tuple[Phones, ...]:
     """The dictionary's pronunciations, the citation form first; none for a word that it lacks.
 
     >>> lookup("Cat"), lookup("catz-o")
     ((('K', 'AE1', 'T'),), ())
     """
-    data = _packed()
+    data = _packed(file_name)
     key = spelling.lower().encode(errors="replace")
     low, high = len(_HEADER), len(data)
     while low < high:
@@ -40,7 +41,7 @@ def lookup(spelling: str) -> tuple[Phones, ...]:
 
 def entries() -> Iterator[tuple[str, tuple[Phones, ...]]]:
     """Every spelling, with its pronunciations."""
-    for line in _packed()[len(_HEADER) : -1].split(b"\n"):
+    for line in _packed(FILE_NAME)[len(_HEADER) : -1].split(b"\n"):
         spelling, *forms = line.split(b"\t")
         yield spelling.decode(), _decoded(forms)
 
@@ -60,8 +61,8 @@ def _decoded(forms: Sequence[bytes]) -> tuple[Phones, ...]:
 
 
 @cache
-def _packed() -> bytes:
-    data = (DATA / FILE_NAME).read_bytes()
+def _packed(file_name: str) -> bytes:
+    data = (DATA / file_name).read_bytes()
     if not (data.startswith(_HEADER) and data.endswith(b"\n")):
-        raise RuntimeError(f"the packaged {FILE_NAME} is damaged: install Legato again")
+        raise RuntimeError(f"the packaged {file_name} is damaged: install Legato again")
     return data

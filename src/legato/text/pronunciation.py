@@ -2,16 +2,22 @@
 
 import re
 from functools import lru_cache
+from itertools import zip_longest
 
+from legato.phonetics.phones import is_vowel, unstressed
 from legato.text.british import american_spellings, british_forms
 from legato.text.inflections import CLITICS, attach, derive
 from legato.text.lexicon import Phones, lookup
 from legato.text.weak_forms import FORMS, RUNNING_CONTRACTIONS
 from legato.text.words import Form, Token
 
-MAX_FORMS = 6
+MAX_FORMS = 8
 MAX_AMERICAN_FORMS = 4
 """Leaves room for British forms."""
+_MISPLACED_STRESS = re.compile(
+    r"(?:akin|begun|effect|eleven|emerg|emotion|erode|erupt|information|museum|prerogative|umbrella|yoursel)[a-z]*"
+)
+"""CMUdict has a second form of these, whose stress is a slip: *E-leven*. Neither standard has it."""
 
 
 @lru_cache(maxsize=65536)
@@ -22,8 +28,8 @@ def pronounce(spelling: str) -> Token:
     known = (*known_forms(spelling), *RUNNING_CONTRACTIONS.get(spelling, ()))
     american = (known or _predicted_forms(spelling))[:MAX_AMERICAN_FORMS]
     forms = {phones: Form(phones) for phones in american}
-    for variants in zip(*(british_forms(spelling, phones) for phones in american), strict=True):
-        for phones in variants:
+    for variants in zip_longest(*(british_forms(spelling, phones) for phones in american)):
+        for phones in filter(None, variants):
             forms.setdefault(phones, Form(phones, british=True))
     return Token(spelling, tuple(forms.values())[:MAX_FORMS], predicted=not known)
 
@@ -43,7 +49,17 @@ def known_forms(spelling: str) -> tuple[Phones, ...]:
 
 
 def _listed(spelling: str) -> tuple[Phones, ...]:
-    return lookup(spelling) or next(filter(None, map(lookup, american_spellings(spelling))), ())
+    forms = lookup(spelling) or next(filter(None, map(lookup, american_spellings(spelling))), ())
+    if _MISPLACED_STRESS.fullmatch(spelling):
+        return tuple(dict.fromkeys(_stressed_like(forms[0], form) for form in forms))
+    return forms
+
+
+def _stressed_like(citation: Phones, form: Phones) -> Phones:
+    stresses = [phone[-1] for phone in citation if is_vowel(phone)]
+    if len(stresses) != sum(map(is_vowel, form)):
+        return form
+    return tuple(unstressed(phone) + stresses.pop(0) if is_vowel(phone) else phone for phone in form)
 
 
 def _drawn_out(spelling: str) -> tuple[Phones, ...]:

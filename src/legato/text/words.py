@@ -15,7 +15,7 @@ class Form:
     phones: tuple[str, ...]
     weak: bool = False
     british: bool = False
-    """Added to the dictionary's forms by the rules of `legato.text.british`."""
+    """Added to the dictionary's forms by `legato.text.british`."""
 
 
 @dataclass(frozen=True)

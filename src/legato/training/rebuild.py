@@ -37,7 +37,11 @@ class RebuildStep:
 
 
 STEPS = (
-    RebuildStep("lexicon", ("lexicon.bin", "spelling.npz", "cmudict-licence.txt"), corpora=()),
+    RebuildStep(
+        "lexicon",
+        ("lexicon.bin", "spelling.npz", "cmudict-licence.txt", "british.bin", "britfone-licence.txt"),
+        corpora=("britfone",),
+    ),
     RebuildStep("acoustic", ("acoustic/acoustic.onnx",)),
     RebuildStep("thresholds", ("acoustic/acoustic.json",)),
     RebuildStep("detectors", ("reduction", "liaison", "native-norms.json")),
