@@ -56,8 +56,11 @@ def test_deleting_a_learner_deletes_all_that_is_theirs_and_nothing_else(store, e
         store.add_drill(learner.id, "modals-1", "I can swim", 3, 3)
     store.delete(Learner, ben.id)
     with engine.connect() as connection:
-        rows = {name: connection.scalar(select(func.count(table.c.id))) for name, table in metadata.tables.items()}
-    assert rows == {"learners": 1, "assignments": 1, "checks": 1, "attempts": 2, "drills": 1}
+        rows = {
+            name: connection.scalar(select(func.count()).select_from(table)) for name, table in metadata.tables.items()
+        }
+    ones = dict.fromkeys(("learners", "classes", "enrolments", "assignments", "checks", "drills"), 1)
+    assert {name: count for name, count in rows.items() if count} == ones | {"attempts": 2, "recordings": 2}
     assert store.add_learners(["Cy"])[0].id > ben.id
     with pytest.raises(NotFoundError):
         keep(store, ben)

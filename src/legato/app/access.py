@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from legato.app.store import Learner, Store
-from legato.app.store.store import TOKEN_BYTES
+from legato.app.store.learners import TOKEN_BYTES
 from legato.errors import InputError
 
 TOKEN_VARIABLE, TOKEN_FILE = "LEGATO_TOKEN", "teacher-token"

@@ -7,7 +7,9 @@ from fastapi import Depends, HTTPException, Request
 
 from legato.app.access import Access, Caller
 from legato.app.model_voice import ModelVoice
-from legato.app.store import Attempt, Learner, NotFoundError, Store
+from legato.app.reassessment import Reassessor
+from legato.app.store import Attempt, Learner, Store
+from legato.app.store.rows import missing
 from legato.app.uploads import Id
 from legato.app.workers import Workers
 from legato.assessor import Assessor
@@ -20,6 +22,10 @@ class Services:
     workers: Workers
     voice: ModelVoice
     access: Access
+
+    @property
+    def reassessor(self) -> Reassessor:
+        return Reassessor(self.store, self.assessor)
 
 
 async def _services(request: Request) -> Services:
@@ -42,14 +48,14 @@ async def _teacher(caller: CurrentCaller) -> None:
 def _learner(learner_id: Id, caller: CurrentCaller, services: AppServices) -> Learner:
     """To a learner, the others do not exist."""
     if not caller.may_reach(learner_id):
-        raise NotFoundError("There is no such learner.")
+        raise missing(Learner)
     return services.store.get(Learner, learner_id)
 
 
 def _attempt(attempt_id: Id, caller: CurrentCaller, services: AppServices) -> Attempt:
     attempt = services.store.get(Attempt, attempt_id)
     if not caller.may_reach(attempt.learner_id):
-        raise NotFoundError("There is no such attempt.")
+        raise missing(Attempt)
     return attempt
 
 

@@ -52,7 +52,7 @@ def grade_speaker(assessments: Iterable[Assessment]) -> SpeakerGrade | None:
     for assessment in assessments:
         if assessment.scores is None:
             continue
-        length = _speaking_time(assessment)
+        length = speaking_time(assessment)
         prompted = max(sum(word.status != "added" for word in assessment.words), 1)
         recordings, words, said = recordings + 1, words + prompted, said + prompted * assessment.scores.completeness
         for name, values in own.items():
@@ -92,7 +92,7 @@ def level_of(value: float, scale: Scale) -> str | None:
     return scale.levels[min(max(round(value), 0), len(scale.levels) - 1)] if scale.levels else None
 
 
-def _speaking_time(assessment: Assessment) -> Seconds:
+def speaking_time(assessment: Assessment) -> Seconds:
     phones = (phone.end - phone.start for word in assessment.words for phone in word.phones)
     return sum(phones) or assessment.duration or 1.0
 

@@ -44,8 +44,8 @@ async def send(
 
     def assess_and_keep() -> AttemptFeedback:
         task = _task(services.store, learner, Exercise(text, sentence, check, assignment))
-        recording = read_upload(audio.file)
-        result = services.assessor.assess(recording, task.text)
+        recording, accent = read_upload(audio.file), services.store.accent_for(learner.id, task.assignment_id)
+        result = services.assessor.assess(recording, task.text, accent=accent)
         if check and not is_whole_reading(result):
             finding = findings.NO_RESULT.get(result.status, "Part of the sentence was not heard.")
             raise InputError(f"{finding} Please read it again.")
@@ -59,6 +59,12 @@ async def send(
 @router.get("/attempts/{attempt_id}")
 def show(attempt: OwnAttempt, services: AppServices) -> AttemptFeedback:
     return AttemptFeedback(attempt, None if attempt.check_id else give_feedback(services.store.result(attempt.id)))
+
+
+@router.post("/attempts/{attempt_id}/assessment")
+async def assess_again(attempt: OwnAttempt, caller: CurrentCaller, services: AppServices) -> Attempt:
+    """Only if it is stale."""
+    return await services.workers.run(lambda: services.reassessor.up_to_date(attempt), caller.learner_id)
 
 
 @router.get("/attempts/{attempt_id}/audio")

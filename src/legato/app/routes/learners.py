@@ -10,6 +10,7 @@ from legato.app.routes.download import download
 from legato.app.services import TEACHER_ONLY, AppServices, CurrentCaller, OwnLearner
 from legato.app.store import Learner
 from legato.app.uploads import Name
+from legato.phonetics.accents import Accent
 
 router = APIRouter(prefix="/app/learners")
 
@@ -32,6 +33,19 @@ async def export(learner: OwnLearner, caller: CurrentCaller, services: AppServic
     return download(content, f"Legato {learner.name}", "zip")
 
 
-@router.delete("/{learner_id}", status_code=204)
+@router.put("/{learner_id}/accent")
+def set_accent(
+    learner: OwnLearner, services: AppServices, accent: Annotated[Accent | None, Body(embed=True)] = None
+) -> Learner:
+    """Null for that of their class."""
+    return services.store.set_accent(learner.id, accent)
+
+
+@router.delete("/{learner_id}/data", status_code=204)
+def clear(learner: OwnLearner, services: AppServices) -> None:
+    services.store.clear_learner(learner.id)
+
+
+@router.delete("/{learner_id}", status_code=204, dependencies=TEACHER_ONLY)
 def delete(learner: OwnLearner, services: AppServices) -> None:
     services.store.delete(Learner, learner.id)

@@ -10,6 +10,7 @@ export class Refusal extends Error {
 
 export const get = async (path) => (await request("GET", path)).json();
 export const bytes = async (path) => (await request("GET", path)).arrayBuffer();
+export const put = async (path, body) => (await request("PUT", path, body)).json();
 export const remove = (path) => request("DELETE", path);
 
 export async function post(path, body) {

@@ -1,8 +1,9 @@
 """What the app keeps, in SQLite or PostgreSQL."""
 
 from legato.app.store.database import open_database
-from legato.app.store.records import Assignment, Attempt, Check, DrillAnswer, Exercise, Learner
-from legato.app.store.store import NotFoundError, Store
+from legato.app.store.records import Assignment, Attempt, Check, DrillAnswer, Exercise, Learner, Origin, SchoolClass
+from legato.app.store.rows import NotFoundError
+from legato.app.store.store import Store
 
 __all__ = [
     "Assignment",
@@ -12,6 +13,8 @@ __all__ = [
     "Exercise",
     "Learner",
     "NotFoundError",
+    "Origin",
+    "SchoolClass",
     "Store",
     "open_database",
 ]

@@ -32,6 +32,8 @@ def open_database(folder: Path, address: str | None = None) -> Engine:
     except DBAPIError as error:
         engine.dispose()
         raise InputError(f"{name}: {str(error.orig).splitlines()[0]}") from error
+    if is_sqlite:
+        _enforce_foreign_keys(engine)
     return engine
 
 
@@ -70,11 +72,17 @@ def _sqlite(url: URL) -> Engine:
     @event.listens_for(engine, "connect")
     def set_up(connection: sqlite3.Connection, _: object) -> None:
         connection.isolation_level = None  # The driver's own transactions would leave out a migration's statements.
-        connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = EXTRA; PRAGMA secure_delete = ON")
+        connection.executescript("PRAGMA foreign_keys = OFF; PRAGMA synchronous = EXTRA; PRAGMA secure_delete = ON")
         connection.execute("PRAGMA fullfsync = ON")  # On macOS, a plain fsync leaves a commit in the drive's cache.
 
     event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN IMMEDIATE"))
     return engine
+
+
+def _enforce_foreign_keys(engine: Engine) -> None:
+    """Not while migrating: SQLite alters a table by copying it, and dropping the old one would delete its children."""
+    engine.dispose()
+    event.listen(engine, "connect", lambda connection, _: connection.execute("PRAGMA foreign_keys = ON"))
 
 
 def _migrate(engine: Engine) -> None:

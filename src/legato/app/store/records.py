@@ -1,15 +1,27 @@
 """The store's rows, as values."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 
 from legato.assessment import Status
+from legato.phonetics.accents import Accent
 
 
 @dataclass(frozen=True)
 class Learner:
     id: int
     name: str
+    accent: Accent | None = None
+    """None for that of their class."""
+    cleared: datetime | None = None
+    """When their data was last deleted."""
+
+
+@dataclass(frozen=True)
+class SchoolClass:
+    id: int
+    name: str
+    accent: Accent
 
 
 @dataclass(frozen=True)
@@ -21,6 +33,14 @@ class Exercise:
     """The id of a lesson's sentence."""
     check_id: int | None = None
     assignment_id: int | None = None
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The file that a recording came from."""
+
+    file_name: str | None = None
+    recorded: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -38,6 +58,19 @@ class Attempt:
     sentence: str | None = None
     check_id: int | None = None
     assignment_id: int | None = None
+    recorded: datetime | None = None
+    """The date of the file that it came from, if any."""
+    file_name: str | None = None
+    chosen: datetime | None = None
+    """When the teacher chose it over the learner's other readings of its text."""
+    models: str | None = None
+    """The `models_key` of its result. This and `speech` are None in an attempt from before they were kept."""
+    speech: float | None = None
+    """Seconds of speaking, without the pauses."""
+
+    @property
+    def made(self) -> datetime:
+        return self.recorded or self.created
 
 
 @dataclass(frozen=True)
@@ -52,8 +85,13 @@ class Check:
 class Assignment:
     id: int
     created: datetime
+    class_id: int
     title: str
     text: str
+    """Empty for a lesson."""
+    lesson: str | None = None
+    """The id of the skill whose sentences are the homework."""
+    due: date | None = None
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from sqlalchemy import (
     JSON,
     Column,
+    Date,
     DateTime,
     Dialect,
     Float,
@@ -52,8 +53,24 @@ learners = _table(
     Column("name", Text, nullable=False),
     Column("folded_name", Text, nullable=False, unique=True),
     Column("token_hash", Text, unique=True),
+    Column("accent", Text),
+    Column("cleared", _Moment),
 )
-assignments = _table("assignments", Column("title", Text, nullable=False), Column("text", Text, nullable=False))
+classes = _table("classes", Column("name", Text, nullable=False), Column("accent", Text, nullable=False))
+enrolments = Table(
+    "enrolments",
+    metadata,
+    Column("class_id", ForeignKey("classes.id", ondelete="CASCADE"), primary_key=True),
+    Column("learner_id", ForeignKey("learners.id", ondelete="CASCADE"), primary_key=True, index=True),
+)
+assignments = _table(
+    "assignments",
+    Column("class_id", ForeignKey("classes.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("title", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("lesson", Text),
+    Column("due", Date),
+)
 checks = _table("checks", _belongs_to("learner"), Column("texts", JSON, nullable=False))
 attempts = _table(
     "attempts",
@@ -65,9 +82,21 @@ attempts = _table(
     Column("status", Text, nullable=False),
     Column("total", Float),
     Column("outcomes", JSON, nullable=False),
+    Column("recorded", _Moment),
+    Column("file_name", Text),
+    Column("chosen", _Moment),
+    Column("models", Text),
+    Column("speech", Float),
+)
+# In the database, so that one transaction stores or deletes all of an attempt. In a table of their own, since SQLite
+# reads through a large value to reach the columns after it.
+recordings = Table(
+    "recordings",
+    metadata,
+    Column("attempt_id", ForeignKey("attempts.id", ondelete="CASCADE"), primary_key=True, autoincrement=False),
     Column("result", Text, nullable=False),
-    # In the row, so that one transaction stores or deletes all of an attempt.
     Column("mp3", LargeBinary, nullable=False),
+    Column("first_result", Text),
 )
 drills = _table(
     "drills",
@@ -77,3 +106,8 @@ drills = _table(
     Column("caught", Integer, nullable=False),
     Column("asked", Integer, nullable=False),
 )
+
+
+def learners_work() -> list[Table]:
+    """The tables of what learners have done. Merging two learners, and clearing one's data, go through them all."""
+    return [table for table in metadata.sorted_tables if "learner_id" in table.c and table is not enrolments]

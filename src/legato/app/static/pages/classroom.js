@@ -1,9 +1,8 @@
 // The teacher's texts and learners.
 
 import { button, confirmed, counted, day, field, fill, form, h, heading, submit, toast } from "../dom.js";
-import { Refusal, get, post } from "../http.js";
+import { Refusal, get, post, remove } from "../http.js";
 import { go, session } from "../session.js";
-import { deleteLearner } from "./progress.js";
 
 export async function classPage() {
   if (!session.teacher) throw new Refusal("Only the teacher can see the class.", 403);
@@ -64,4 +63,10 @@ async function showLinks(people, place) {
   const copy = navigator.clipboard && button("Copy", () => navigator.clipboard.writeText(box.value).then(() => toast(`${counted(lines.length, "link")} copied.`)));
   fill(place, h("div.note", field("Give each learner their own link. It is shown only now.", box), copy));
   box.select();
+}
+
+async function deleteLearner({ id, name }) {
+  if (!(await confirmed(`Delete ${name} and all their data?`, "Their link stops working. This cannot be undone.", "Delete everything"))) return;
+  await remove(`/app/learners/${id}`);
+  go();
 }

@@ -94,13 +94,13 @@ function recording({ id, text, created, status, total }) {
 }
 
 function yourData() {
-  const actions = h("div.row", link("Export everything", own("/export")), button("Delete everything", () => deleteLearner(session.learner, "#/"), { kind: "danger" }));
+  const actions = h("div.row", link("Export everything", own("/export")), button("Delete everything", deleteData, { kind: "danger" }));
   return h("section.stack", h("h2", "Your data"), h("p.quiet", "The export is a zip file of all your recordings, results and answers."), actions);
 }
 
-export async function deleteLearner({ id, name }, then) {
-  const detail = "Every recording, result and answer is deleted, including work for the teacher. This cannot be undone.";
-  if (!(await confirmed(`Delete ${name} and all their data?`, detail, "Delete everything"))) return;
-  await remove(`/app/learners/${id}`);
-  go(then);
+async function deleteData() {
+  const detail = "Every recording, result and answer is deleted, including work for the teacher, who will see that you deleted it. Your name and link stay. This cannot be undone.";
+  if (!(await confirmed(`Delete all of ${session.learner.name}’s data?`, detail, "Delete everything"))) return;
+  await remove(own("/data"));
+  go("#/");
 }

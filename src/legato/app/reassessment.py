@@ -1,0 +1,41 @@
+"""Assessing an attempt again from its stored sound, so that what is compared comes from the same models and text."""
+
+from dataclasses import dataclass, replace
+
+from legato.app.store import Assignment, Attempt, Store
+from legato.app.store.attempts import models_key
+from legato.assessor import Assessor
+from legato.lessons import outcomes
+
+
+@dataclass(frozen=True)
+class Reassessor:
+    store: Store
+    assessor: Assessor
+
+    @property
+    def models(self) -> str:
+        """What `Attempt.models` is for an attempt that is assessed today."""
+        return models_key(self.assessor.models.fingerprints)
+
+    def up_to_date(self, attempt: Attempt) -> Attempt:
+        """The attempt itself, unless it is stale. Then this is as slow as an assessment, so run it in the workers.
+
+        Raises `InputError` where its text can no longer be read. Its result then stays as it was.
+        """
+        text = self.store.get(Assignment, attempt.assignment_id).text if attempt.assignment_id else attempt.text
+        if not is_stale(attempt, self.models, text):
+            return attempt
+        earlier = self.store.result(attempt.id)
+        accent = self.store.accent_for(attempt.learner_id, attempt.assignment_id)
+        result = self.assessor.assess(self.store.mp3(attempt.id), text, accent=accent)
+        if earlier.recognised:
+            # The words that were recognised then are the prompt now, so no recogniser is needed.
+            result = replace(result, recognised=True, models=earlier.models | result.models)
+        return self.store.replace_result(attempt.id, result, outcomes(result))
+
+
+def is_stale(attempt: Attempt, models: str, text: str | None = None) -> bool:
+    """Other models assessed it, or its assignment's `text` has changed. Free speech with no words never is stale."""
+    text = attempt.text if text is None else text
+    return bool(text) and (attempt.models != models or attempt.text != text)

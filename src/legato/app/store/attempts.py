@@ -1,0 +1,93 @@
+"""Attempts, each with its result and its sound."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import func, select
+
+from legato.app.store.records import Attempt, Exercise, Origin
+from legato.app.store.rows import Rows, insert, missing, update
+from legato.app.store.schema import attempts, enrolments, recordings
+from legato.assessment import Assessment
+from legato.runtime import fingerprint
+from legato.scoring.speaker import speaking_time
+
+Outcomes = dict[str, list[bool]]
+
+
+class AttemptQueries(Rows):
+    def add_attempt(
+        self,
+        learner_id: int,
+        task: Exercise,
+        result: Assessment,
+        outcomes: Outcomes,
+        mp3: bytes,
+        origin: Origin | None = None,
+    ) -> Attempt:
+        values = asdict(task) | asdict(origin or Origin()) | _summary(result, outcomes)
+        recording = {"result": result.to_json(), "mp3": mp3}
+        with self._transaction() as connection:
+            attempt = insert(connection, Attempt, learner_id=learner_id, **values)
+            connection.execute(recordings.insert().values(attempt_id=attempt.id, **recording))
+        return attempt
+
+    def replace_result(self, attempt_id: int, result: Assessment, outcomes: Outcomes) -> Attempt:
+        """The first result is kept beside the latest."""
+        first = func.coalesce(recordings.c.first_result, recordings.c.result)
+        change = (
+            recordings.update().filter_by(attempt_id=attempt_id).values(first_result=first, result=result.to_json())
+        )
+        with self._transaction() as connection:
+            connection.execute(change)
+            return update(connection, Attempt, attempt_id, **_summary(result, outcomes))
+
+    def move_attempt(self, attempt_id: int, learner_id: int, assignment_id: int | None) -> Attempt:
+        return self._change(Attempt, attempt_id, learner_id=learner_id, assignment_id=assignment_id, chosen=None)
+
+    def choose_attempt(self, attempt_id: int) -> Attempt:
+        return self._change(Attempt, attempt_id, chosen=datetime.now(UTC))
+
+    def attempts_by(self, learner_id: int) -> list[Attempt]:
+        return self._all(Attempt, attempts.c.learner_id == learner_id)
+
+    def attempts_at(self, assignment_id: int) -> list[Attempt]:
+        return self._all(Attempt, attempts.c.assignment_id == assignment_id)
+
+    def attempts_in(self, class_id: int) -> list[Attempt]:
+        """All that the class's learners have recorded for a teacher or in a lesson."""
+        enrolled = attempts.c.learner_id.in_(select(enrolments.c.learner_id).filter_by(class_id=class_id))
+        return self._all(Attempt, enrolled, attempts.c.assignment_id.is_not(None) | attempts.c.sentence.is_not(None))
+
+    def result(self, attempt_id: int) -> Assessment:
+        return Assessment.from_json(self._of_recording(attempt_id, "result"))
+
+    def first_result(self, attempt_id: int) -> str | None:
+        """As it was stored, for an attempt that has been assessed again."""
+        return self._of_recording(attempt_id, "first_result")
+
+    def mp3(self, attempt_id: int) -> bytes:
+        return self._of_recording(attempt_id, "mp3")
+
+    def _of_recording(self, attempt_id: int, column: str) -> Any:
+        if rows := self._run(select(recordings.c[column]).filter_by(attempt_id=attempt_id)):
+            return rows[0][0]
+        raise missing(Attempt)
+
+
+def models_key(models: Mapping[str, str]) -> str:
+    """Equal for results that can be compared. The recogniser only finds the text, so it is left out."""
+    return fingerprint(repr(sorted(item for item in models.items() if item[0] != "recogniser")).encode())
+
+
+def _summary(result: Assessment, outcomes: Outcomes) -> dict[str, object]:
+    return {
+        "text": result.text,
+        "status": result.status,
+        "total": result.scores.total if result.scores else None,
+        "outcomes": outcomes,
+        "models": models_key(result.models),
+        "speech": speaking_time(result),
+    }
