@@ -10,7 +10,6 @@ server is killed and started again, and each learner fetches every result and re
 import argparse
 import io
 import os
-import platform
 import re
 import secrets
 import subprocess
@@ -26,6 +25,7 @@ from dataclasses import dataclass, field
 import av
 import httpx2
 import numpy as np
+from processor import processor
 
 from legato.audio import SAMPLE_RATE, read_audio
 from legato.runtime import DATA
@@ -143,7 +143,7 @@ def main() -> None:
                 client.delete(f"/app/learners/{learner.id}")
 
     sent = len(alone) + len(at_once)
-    print(f"{platform.system()} on {platform.machine()}, {os.cpu_count()} cores; {recording.duration:.1f} s of speech")
+    print(f"{os.cpu_count()} cores of {processor()}; {recording.duration:.1f} s of speech")
     print(describe("One learner", alone))
     print(describe(f"{settings.learners} at once", at_once))
     print(f"Sent {sent}, retried {sum(learner.retries for learner in learners)}, lost after a kill {sent - kept}")

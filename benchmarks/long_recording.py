@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 from processes import run
+from processor import processor
 
 from legato import Assessment, Assessor
 from legato.audio import SAMPLE_RATE, read_audio
@@ -47,6 +48,7 @@ def join(corpus: Path, minutes: float, audio: Path, text: Path) -> np.ndarray:
 
 
 def main(corpus: Path) -> None:
+    print(f"On one core of {processor()}.")
     for minutes in MINUTES:
         with tempfile.TemporaryDirectory() as folder:
             audio, text = Path(folder, "long.wav"), Path(folder, "long.txt")

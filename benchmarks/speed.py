@@ -5,7 +5,6 @@ import csv
 import json
 import math
 import os
-import re
 import statistics
 import sys
 import tempfile
@@ -13,6 +12,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from processes import Run, run
+from processor import processor
 
 from legato import InputError
 from legato.corpus.entry import Entry
@@ -40,9 +40,7 @@ class Benchmark:
         self.audio = sum(self.durations)
 
     def describe(self) -> None:
-        processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-        print(f"{len(self.entries):,} recordings, {self.audio / 60:.1f} minutes, on one core", end="")
-        print(f" of {processor[1]}.\n" if processor else ".\n")
+        print(f"{len(self.entries):,} recordings, {self.audio / 60:.1f} minutes, on one core of {processor()}.\n")
 
     def against(self, peers: Sequence[str]) -> None:
         def row(name: str, done: int, ran: Run, *ratios: str) -> list[str]:
@@ -128,7 +126,7 @@ class Benchmark:
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     lines = [f"| {' | '.join(cells)} |" for cells in (columns, ["---"] * len(columns), *rows)]
-    print(*lines, "", sep="\n", flush=True)
+    print(*lines, "", f"On {processor()}.", "", sep="\n", flush=True)
 
 
 def choose(corpus: Path, split: str | None, limit: int | None) -> list[Entry]:

@@ -9,6 +9,8 @@ from legato.errors import InputError
 from legato.version import __version__
 
 if TYPE_CHECKING:
+    import numpy as np
+
     from legato.assessment import Assessment
     from legato.assessor import Assessor
     from legato.audio import Source
@@ -33,9 +35,11 @@ def __getattr__(name: str) -> Any:
     return getattr(import_module(_HOMES[name]), name)
 
 
-def assess(audio: "Source", text: str | None = None, *, accent: "Accent" = "us") -> "Assessment":
-    """Assess one recording, given as a path, bytes or a binary file, with the packaged models."""
-    return _shared_assessor().assess(audio, text, accent=accent)
+def assess(
+    audio: "Source | np.ndarray", text: str | None = None, *, sample_rate: int | None = None, accent: "Accent" = "us"
+) -> "Assessment":
+    """Assess a path, bytes, a binary file, or an array with its `sample_rate`, with the packaged models."""
+    return _shared_assessor().assess(audio, text, sample_rate=sample_rate, accent=accent)
 
 
 @cache

@@ -7,8 +7,8 @@ for all else, which counts neither way.
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Literal
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Literal
 
 import msgspec
 
@@ -21,6 +21,8 @@ from legato.rhythm.measures import Rhythm
 from legato.version import __version__
 
 FORMAT = 2
+SHOWN_CHARACTERS = 100
+"""Of the text, in a `repr`."""
 
 Offset = tuple[int, int]
 """A start and an end, in characters, as in a slice."""
@@ -393,6 +395,19 @@ class Assessment:
     l1: dict[str, float] | None = None
     advice: tuple[Advice, ...] = ()
     warnings: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        """A summary that fits a screen however long the recording is. `to_dict` has everything."""
+        given = {each.name: getattr(self, each.name) for each in fields(self)}
+        text = self.text if len(self.text) <= SHOWN_CHARACTERS else f"{self.text[:SHOWN_CHARACTERS]}…"
+        shown = [f"status={self.status!r}", f"duration={self.duration}", f"text={text!r}"]
+        shown += [f"{name}={given[name]!r}" for name in ("accent", "scores")]
+        shown += [f"{name}=<{len(value)}>" for name, value in given.items() if value and isinstance(value, tuple)]
+        return f"Assessment({', '.join(shown)})"
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `to_json` holds, as dicts, lists, strings and numbers."""
+        return msgspec.json.decode(msgspec.json.encode(self))
 
     def to_json(self) -> str:
         return msgspec.json.format(msgspec.json.encode(self)).decode()

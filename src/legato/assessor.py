@@ -1,8 +1,12 @@
 """The way through: a recording and its prompt to an `Assessment`."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+
+import numpy as np
 
 from legato.acoustics.frames import Frames
 from legato.advice import advise, decide_faults
@@ -15,7 +19,7 @@ from legato.alignment.reading import align_reading
 from legato.alignment.speech import AlignedSpeech
 from legato.alignment.transcript import list_words
 from legato.assessment import Assessment, with_notation
-from legato.audio import Recording, Samples, Source, read_audio
+from legato.audio import Recording, Samples, Source, read_array, read_audio
 from legato.connected.verdicts import Judge, judge_blends, judge_liaisons, judge_reductions, shares_of
 from legato.errors import InputError
 from legato.models import EncodingCache, Models
@@ -27,6 +31,7 @@ from legato.runtime import PROVIDERS, Device
 from legato.scoring.heard import completeness_of
 from legato.scoring.phones import phone_tables
 from legato.scoring.stretches import timing_of
+from legato.streaming import Stream
 from legato.text import read_prompt
 from legato.text.words import Prompt
 
@@ -63,19 +68,21 @@ class Assessor:
 
     def assess(
         self,
-        audio: Source | Recording,
+        audio: Source | Recording | np.ndarray,
         text: str | None = None,
         *,
+        sample_rate: int | None = None,
         alignment: str | Path | None = None,
         accent: Accent | None = None,
     ) -> Assessment:
-        """`audio` is a path, bytes or a binary file. `alignment` is a TextGrid whose boundaries replace ours.
+        """`audio` is a path, a file's bytes, a binary file, or an array of floats or int16 with its `sample_rate`.
 
+        `alignment` is a TextGrid whose boundaries replace ours.
         Without `text`, the words are recognised. `accent` replaces the assessor's own, for this recording.
         Raises `InputError` for an input that cannot be used.
         """
         accent = self.accent if accent is None else checked_accent(accent)
-        recording = audio if isinstance(audio, Recording) else read_audio(audio)
+        recording = _recording(audio, sample_rate)
         speech = self.align(recording, text, alignment=alignment)
         evidence = Evidence(speech, aligned_by_user=alignment is not None)
         recogniser = {"recogniser": self.recogniser.name} if text is None and speech.prompt.words else {}
@@ -90,6 +97,11 @@ class Assessor:
         )
         return self._measure(result, speech, evidence) if result.status == "ok" else result
 
+    def stream(self, text: str, *, sample_rate: int, accent: Accent | None = None) -> Stream:
+        """Follow a reading of `text` as its sound comes."""
+        assess = partial(self.assess, text=text, sample_rate=sample_rate, accent=checked_accent(accent or self.accent))
+        return Stream(read_prompt(text), sample_rate, self.models.acoustic, assess)
+
     def align(
         self, audio: Source | Recording, text: str | None = None, *, alignment: str | Path | None = None
     ) -> AlignedSpeech:
@@ -99,7 +111,7 @@ class Assessor:
             if alignment is not None:
                 raise InputError(f"{alignment}: an alignment needs the text that was read")
             require()
-        samples = (audio if isinstance(audio, Recording) else read_audio(audio)).samples
+        samples = _recording(audio).samples
         frames, encoder = self._encode(samples), self.models.acoustic.description
         scores = emissions(frames.probabilities)
         prompt = prompt or self._recognise(samples, frames)
@@ -141,3 +153,14 @@ class Assessor:
         )
         result = decide_faults(with_notation(result), speech.prompt)
         return replace(result, advice=advise(result, speech.prompt))
+
+
+def _recording(audio: Source | Recording | np.ndarray, sample_rate: int | None = None) -> Recording:
+    if isinstance(audio, np.ndarray):
+        return read_array(audio, sample_rate)
+    is_file = hasattr(audio, "read")
+    if not (isinstance(audio, Recording | str | os.PathLike | bytes | bytearray | memoryview) or is_file):
+        raise InputError(f"audio must be a path, bytes, a binary file or a NumPy array, and not {type(audio).__name__}")
+    if sample_rate is not None:
+        raise InputError("sample_rate is only for a NumPy array; np.frombuffer makes one of raw samples")
+    return audio if isinstance(audio, Recording) else read_audio(audio)

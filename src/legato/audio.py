@@ -3,10 +3,12 @@
 import io
 import os
 import re
+import struct
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import chain
+from numbers import Real
 from typing import Any, BinaryIO
 
 import av
@@ -20,6 +22,9 @@ from legato.phonetics.phones import Seconds
 SAMPLE_RATE = 16_000
 MAX_HOURS = 4
 MAX_DURATION: Seconds = MAX_HOURS * 3600
+LOWEST_RATE, HIGHEST_RATE = 4_000, 384_000
+MOST_CHANNELS = 8
+"""These three are for arrays, where a number outside them is a mistake in the call."""
 
 CONTAINERS = "aac,ac3,aiff,amr,asf,au,avi,caf,eac3,flac,flv,matroska,mov,mp3,mpeg,mpegts,nistsphere,ogg,w64,wav,wv"
 """FFmpeg's names for formats that hold their own audio. Playlists, which name other files, are not among them."""
@@ -76,6 +81,46 @@ def read_audio(source: Source) -> Recording:
         ) from error
     except OSError as error:
         raise InputError(f"{_name(source)}: {error.strerror or error}") from error
+
+
+def read_array(samples: np.ndarray, sample_rate: int | None) -> Recording:
+    """Floats or int16, with any channels on the shorter axis. It is read as a file of the same samples would be."""
+    rate = checked_rate(sample_rate)
+    is_by_channels = samples.ndim == 2 and samples.shape[1] > max(len(samples), MOST_CHANNELS)
+    floats = as_floats(samples.T if is_by_channels else samples)
+    if not floats.size:
+        raise InputError("the array has no samples")
+    _refuse_if_too_long(len(floats) / rate)
+    # Of the containers, Sun's AU has the simplest header: where the samples start, "size unknown" and "32-bit float".
+    header = struct.pack(">4s5I", b".snd", 24, 0xFFFF_FFFF, 6, rate, floats.shape[1])
+    return read_audio(b"".join([header, np.ascontiguousarray(floats, ">f4").data]))
+
+
+def as_floats(samples: np.ndarray) -> Samples:
+    """Samples by channels, with full scale at 1.
+
+    >>> as_floats(np.array([-32768, 16384], np.int16)).tolist()
+    [[-1.0], [0.5]]
+    """
+    if not isinstance(samples, np.ndarray):
+        raise InputError(f"samples must be a NumPy array, and not {type(samples).__name__}")
+    if samples.dtype.kind not in "fi" or samples.dtype.name in ("int8", "int64"):
+        raise InputError(f"samples must be floats, int16 or int32, and not {samples.dtype}")
+    if samples.ndim not in (1, 2) or (samples.ndim == 2 and samples.shape[1] > MOST_CHANNELS):
+        wanted = f"(samples,) or (samples, channels), with up to {MOST_CHANNELS} channels"
+        raise InputError(f"the array's shape must be {wanted}, and not {samples.shape}")
+    floats = samples.astype(np.float32, copy=False)
+    if samples.dtype.kind == "i":
+        floats /= -np.iinfo(samples.dtype).min
+    return floats[:, None] if floats.ndim == 1 else floats
+
+
+def checked_rate(sample_rate: object) -> int:
+    if sample_rate is None:
+        raise InputError("an array of samples needs its sample_rate, such as sample_rate=16000")
+    if not isinstance(sample_rate, Real) or not LOWEST_RATE <= float(sample_rate) <= HIGHEST_RATE:
+        raise InputError(f"sample_rate must be from {LOWEST_RATE} to {HIGHEST_RATE} Hz, and not {sample_rate!r}")
+    return round(float(sample_rate))
 
 
 def _name(source: Source) -> str:

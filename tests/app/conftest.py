@@ -90,8 +90,8 @@ def store(engine):
 def make_client(assessor, store):
     """The app in this process, with the real models and a real database."""
 
-    def make(token=None, workers=None, names=()):
-        access = Access(token, frozenset(names))
+    def make(token=None, workers=None, names=(), origins=()):
+        access = Access(token, frozenset(names), frozenset(origins))
         app = build_app(Services(assessor, store, workers or Workers(1), ModelVoice(assessor), access))
         return TestClient(app, base_url="http://localhost:8750")
 

@@ -43,6 +43,31 @@ def test_a_shared_server_answers_to_its_names_and_addresses_only(make_client):
     assert [client.get("/health", headers={"Host": host}).status_code for host in hosts] == [200, 200, 400]
 
 
+def test_an_allowed_origin_reaches_the_api_and_nothing_that_is_stored(make_client):
+    site = "http://localhost:5173"
+    client, page = make_client(TEACHER, origins=[site]), {"Origin": site, "Sec-Fetch-Site": "same-site"}
+    asking = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "authorization"}
+    preflight = client.options("/v1/assess", headers=page | asking)
+    assert (preflight.status_code, preflight.headers["Access-Control-Allow-Origin"]) == (200, site)
+    assert "Access-Control-Allow-Credentials" not in preflight.headers
+    for headers, status in [(bearing(TEACHER), 422), ({}, 401), ({"Cookie": f"legato={TEACHER}"}, 401)]:
+        response = client.post("/v1/assess", headers=page | headers)
+        assert (response.status_code, response.headers["Access-Control-Allow-Origin"]) == (status, site)
+    for refused in (
+        client.get("/app/session", headers=page | bearing(TEACHER)),
+        client.post("/session", json={"token": TEACHER}, headers=page),
+        client.options("/v1/assess", headers=asking | {"Origin": "http://localhost:5174"}),
+    ):
+        assert refused.status_code == 403
+        assert "Access-Control-Allow-Origin" not in refused.headers
+
+
+@pytest.mark.parametrize("origin", ["*", "null", "localhost:5173", "https://*.example.org", "https://example.org/app"])
+def test_only_one_whole_site_can_be_allowed(origin, tmp_path):
+    with pytest.raises(InputError, match="--allow-origin takes"):
+        choose_access(ServerSettings("127.0.0.1", 0, 1, origins=(origin,)), tmp_path)
+
+
 def test_the_page_may_load_nothing_from_other_sites(client):
     assert client.get("/").headers["Content-Security-Policy"].startswith("default-src 'self';")
 
@@ -78,7 +103,9 @@ def test_the_teachers_token_lasts_is_private_and_cannot_be_weak(tmp_path, monkey
 def addresses(**ids):
     """Every method and path that the app has, so that a new route is tested without being listed."""
     routes = [route for router in ROUTERS for route in router.routes if route.path not in OPEN_TO_ALL]
-    return [(method, route.path, route.path.format(**ids)) for route in routes for method in route.methods]
+    return [
+        (method, route.path, route.path.format(**ids)) for route in routes for method in getattr(route, "methods", ())
+    ]
 
 
 def test_nothing_private_is_served_without_a_valid_token(make_client):

@@ -67,6 +67,26 @@ def test_every_error_is_json_with_its_status(client, example):
     assert failure(client.get(f"/app/attempts/{2**70}")) == (422, "unusable_input")
 
 
+def test_a_field_that_the_form_does_not_have_is_named(client, example):
+    audio, text = example
+    for sent, name in [
+        ({"files": {"audio": audio}, "data": {"referenceText": text}}, "'referenceText'"),
+        ({"files": {"file": audio}, "data": {"text": text}}, "'file'"),
+        ({"files": {"audio": audio}, "params": {"text": text}}, "address, which has 'text'"),
+        ({"files": [("audio", audio), ("audio", audio)], "data": {"text": text}}, "'audio' more than once"),
+        ({"files": {"audio": audio}, "data": {"text": text, "accent": "au"}}, "accent: Input should be 'us' or 'gb'"),
+    ]:
+        response = client.post("/v1/assess", **sent)
+        assert failure(response) == (422, "unusable_input")
+        assert name in response.json()["error"]["message"]
+
+
+@pytest.mark.parametrize(("typed", "accent"), [("GB", "gb"), ("", "us")])
+def test_the_accent_is_a_form_field(client, typed, accent):
+    files, fields = {"audio": encode(np.zeros(4000))}, {"text": "Hello.", "accent": typed}
+    assert client.post("/v1/assess", files=files, data=fields).json()["accent"] == accent
+
+
 def test_uploads_past_the_limits_are_refused(client):
     assert failure(assess(client, bytes(UPLOAD_BYTES + 1), "Hello.")) == (413, "too_large")
     head = b'--x\r\nContent-Disposition: form-data; name="audio"; filename="a"\r\n\r\n'
@@ -87,7 +107,7 @@ def test_an_upload_with_no_room_to_wait_says_that_the_disk_is_full(client, monke
 
 def test_a_full_queue_turns_requests_away_and_loses_none_that_it_took(make_client, store, assessor, monkeypatch):
     released, real = threading.Event(), assessor.assess
-    monkeypatch.setattr(assessor, "assess", lambda *given: released.wait(60) and real(*given))
+    monkeypatch.setattr(assessor, "assess", lambda *given, **named: released.wait(60) and real(*given, **named))
     silence = encode(np.zeros(4000))
     learner = store.issue_token(store.add_learners(["Ana"])[0].id)
     with make_client(TEACHER, Workers(1, QUEUED_BY_LEARNER + 1)) as client, ThreadPoolExecutor(8) as pool:
@@ -116,6 +136,6 @@ def test_openapi_describes_the_form_the_result_and_the_errors(client):
     description = client.get("/openapi.json").json()
     schemas, operation = description["components"]["schemas"], description["paths"]["/v1/assess"]["post"]
     assert set(description["paths"]) == {"/v1/assess", "/health"}
-    assert set(schemas["Body_assess"]["properties"]) == {"audio", "text"}
+    assert set(schemas["Body_assess"]["properties"]) == {"audio", "text", "accent"}
     assert {"words", "rhythm", "scores", "advice"} <= set(schemas["Assessment"]["properties"])
     assert operation["responses"]["422"]["content"]["application/json"]["schema"]["$ref"].endswith("/Problem")

@@ -14,8 +14,11 @@ from legato.errors import InputError
 TOKEN_VARIABLE, TOKEN_FILE = "LEGATO_TOKEN", "teacher-token"
 SHORTEST_TOKEN = 16
 COOKIE = "legato"
+SUBPROTOCOL, TOKEN_SUBPROTOCOL = "legato", "token."
+"""A page can set no header of a WebSocket but its subprotocols, so it shows its token as one: `token.TOKEN`."""
 
 _TOKEN = re.compile(rf"[\w.~+/=-]{{{SHORTEST_TOKEN},}}", re.ASCII)
+_ORIGIN = re.compile(r"([a-z][a-z\d+.-]*://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?)/?", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,8 @@ class Access:
     """None where only this computer is served."""
     names: frozenset[str] = frozenset()
     """The server's host names, in lower case."""
+    origins: frozenset[str] = frozenset()
+    """Other sites whose pages may use the API, as a browser writes them."""
 
     def knows_host(self, host: str) -> bool:
         """Another site can point its own name at this server, but it cannot pose as a bare address."""
@@ -52,6 +57,18 @@ class Access:
 def is_loopback(host: str) -> bool:
     address = _address(host)
     return address.is_loopback if address else host.lower() == "localhost"
+
+
+def checked_origin(typed: str) -> str:
+    """As a browser sends it.
+
+    >>> checked_origin("HTTPS://Example.org:443/"), checked_origin("http://localhost:5173")
+    ('https://example.org', 'http://localhost:5173')
+    """
+    if not (found := _ORIGIN.fullmatch(typed.strip().lower())):
+        wanted = "one site's scheme, host and port, with no path and no *, such as http://localhost:5173"
+        raise InputError(f"--allow-origin takes {wanted}, and not {typed!r}")
+    return found[1].removesuffix(":443" if found[1].startswith("https:") else ":80")
 
 
 def teacher_token(folder: Path) -> str:

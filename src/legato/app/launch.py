@@ -13,7 +13,8 @@ from pathlib import Path
 import uvicorn
 from platformdirs import user_data_path
 
-from legato.app.access import TOKEN_VARIABLE, Access, is_loopback, teacher_token
+from legato.app.access import TOKEN_VARIABLE, Access, checked_origin, is_loopback, teacher_token
+from legato.app.limits import OTHER_BODY_BYTES
 from legato.app.model_voice import ModelVoice
 from legato.app.server import build_app
 from legato.app.services import Services
@@ -42,6 +43,7 @@ class ServerSettings:
     names: tuple[str, ...] = ()
     voice: Path | None = None
     browser: bool = True
+    origins: tuple[str, ...] = ()
 
 
 def launch(settings: ServerSettings, say: Callable[[str], None]) -> None:
@@ -59,7 +61,13 @@ def launch(settings: ServerSettings, say: Callable[[str], None]) -> None:
         assessor.assess(DATA / "example.flac", (DATA / "example.txt").read_text(encoding="utf-8"))
         app = build_app(Services(assessor, Store(engine), Workers(settings.jobs), voice, access))
         config = uvicorn.Config(
-            app, log_level="warning", ws="none", ssl_certfile=settings.cert, ssl_keyfile=settings.key
+            app,
+            log_level="warning",
+            ws="websockets-sansio",
+            ws_max_size=OTHER_BODY_BYTES,
+            ws_per_message_deflate=False,
+            ssl_certfile=settings.cert,
+            ssl_keyfile=settings.key,
         )
 
         address = _address(settings, listener.getsockname()[1])
@@ -77,11 +85,12 @@ def launch(settings: ServerSettings, say: Callable[[str], None]) -> None:
 
 def choose_access(settings: ServerSettings, folder: Path) -> Access:
     """A name means that others reach the server, through a proxy if not directly."""
+    origins = frozenset(map(checked_origin, settings.origins))
     if is_loopback(settings.host) and not settings.names and TOKEN_VARIABLE not in os.environ:
-        return Access()
+        return Access(origins=origins)
     machine = socket.gethostname()
     names = (*settings.names, settings.host, machine, f"{machine.partition('.')[0]}.local")
-    return Access(teacher_token(folder), frozenset(name.lower() for name in names))
+    return Access(teacher_token(folder), frozenset(name.lower() for name in names), origins)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -10,3 +10,8 @@ NAMES_AT_ONCE = 500
 QUEUE_LENGTH = 64
 """Jobs that are running or waiting."""
 QUEUED_BY_LEARNER = 4
+STREAMS = 32
+STREAMS_BY_LEARNER = 2
+STREAM_IDLE_SECONDS = 30
+STREAM_MINUTES = 15
+"""By the clock. The sound is limited as an upload's is."""

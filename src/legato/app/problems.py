@@ -21,6 +21,7 @@ CODES = {
     403: "forbidden",
     404: "not_found",
     405: "wrong_method",
+    408: "timed_out",
     409: "not_ready",
     413: "too_large",
     422: "unusable_input",
@@ -54,9 +55,15 @@ def answer_with_problems(app: FastAPI) -> None:
 
 
 def problem(error: Exception) -> JSONResponse:
+    status, cause = describe(failure := _as_http(error))
+    return JSONResponse({"error": cause}, status, failure.headers)
+
+
+def describe(error: Exception) -> tuple[int, dict[str, str]]:
+    """Its status, and its `Cause`."""
     failure = _as_http(error)
     code = CODES.get(failure.status_code) or HTTPStatus(failure.status_code).name.lower()
-    return JSONResponse({"error": {"code": code, "message": failure.detail}}, failure.status_code, failure.headers)
+    return failure.status_code, {"code": code, "message": failure.detail}
 
 
 async def _handle(_: Request, error: Exception) -> JSONResponse:

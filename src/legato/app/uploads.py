@@ -9,10 +9,11 @@ from typing import Annotated, BinaryIO
 
 import av
 from fastapi import HTTPException, Path
-from pydantic import AfterValidator, StringConstraints
+from pydantic import AfterValidator, BeforeValidator, StringConstraints
 
 from legato.app.limits import NAME_CHARACTERS, RECORDING_MINUTES, TEXT_CHARACTERS
 from legato.audio import Recording, open_container, read_audio
+from legato.phonetics.accents import Accent
 from legato.phonetics.phones import Seconds
 from legato.reports.printable import printable
 
@@ -33,6 +34,7 @@ def _storable(text: str) -> str:
 
 Name = Annotated[str, StringConstraints(max_length=NAME_CHARACTERS), AfterValidator(_one_line)]
 Text = Annotated[str, StringConstraints(max_length=TEXT_CHARACTERS), AfterValidator(_storable)]
+AnyCaseAccent = Annotated[Accent, BeforeValidator(lambda typed: str(typed).strip().lower())]
 Id = Annotated[int, Path(ge=1, le=LARGEST_ID)]
 
 
@@ -40,9 +42,9 @@ def read_upload(file: BinaryIO) -> Recording:
     """A small file can hold hours of sound, so its packets are counted before any is decoded."""
     content = file.read()
     for seconds in _packet_times(content):
-        _refuse_if_too_long(seconds)
+        refuse_if_too_long(seconds)
     recording = read_audio(content)
-    _refuse_if_too_long(recording.duration)
+    refuse_if_too_long(recording.duration)
     return recording
 
 
@@ -57,6 +59,6 @@ def _packet_times(content: bytes) -> Iterator[Seconds]:
         yield from accumulate((packet.duration or 0) * tick for packet in container.demux(stream))
 
 
-def _refuse_if_too_long(duration: Seconds) -> None:
+def refuse_if_too_long(duration: Seconds) -> None:
     if round(duration) > RECORDING_MINUTES * 60:
         raise HTTPException(413, f"The recording is longer than the limit of {RECORDING_MINUTES} minutes.")

@@ -2,14 +2,17 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import TypeVar
 
 from fastapi import HTTPException
 
-from legato.app.limits import QUEUE_LENGTH, QUEUED_BY_LEARNER
+from legato.app.limits import QUEUE_LENGTH, QUEUED_BY_LEARNER, STREAMS, STREAMS_BY_LEARNER
 from legato.app.problems import RETRY
+
+BUSY = "Legato is busy. Try again in a moment."
 
 Result = TypeVar("Result")
 
@@ -17,10 +20,11 @@ Result = TypeVar("Result")
 class Workers:
     """Only the event loop's thread touches the counts, so they need no lock."""
 
-    def __init__(self, jobs: int, length: int = QUEUE_LENGTH) -> None:
-        self.length = length
+    def __init__(self, jobs: int, length: int = QUEUE_LENGTH, streams: int = STREAMS) -> None:
+        self.length, self._most_streams = length, streams
         self._pool = ThreadPoolExecutor(jobs, thread_name_prefix="legato")
         self._queued: Counter[int | None] = Counter()
+        self._streams: Counter[int | None] = Counter()
 
     @property
     def queued(self) -> int:
@@ -31,9 +35,25 @@ class Workers:
         if learner_id is not None and self._queued[learner_id] >= QUEUED_BY_LEARNER:
             raise HTTPException(429, "Several of your requests are still waiting. Try again in a moment.", RETRY)
         if self.queued >= self.length:
-            raise HTTPException(503, "Legato is busy. Try again in a moment.", RETRY)
+            raise HTTPException(503, BUSY, RETRY)
         self._queued[learner_id] += 1
         try:
-            return await asyncio.wrap_future(self._pool.submit(job))
+            return await self.run_admitted(job)
         finally:
             self._queued[learner_id] -= 1
+
+    @contextmanager
+    def stream_place(self, learner_id: int | None) -> Iterator[None]:
+        """A stream is admitted once. It has one job at a time, and none of them is turned away in mid-reading."""
+        if learner_id is not None and self._streams[learner_id] >= STREAMS_BY_LEARNER:
+            raise HTTPException(429, "Your other streams are still open. Close one, and try again.", RETRY)
+        if self._streams.total() >= self._most_streams or self.queued >= self.length:
+            raise HTTPException(503, BUSY, RETRY)
+        self._streams[learner_id] += 1
+        try:
+            yield
+        finally:
+            self._streams[learner_id] -= 1
+
+    async def run_admitted(self, job: Callable[[], Result]) -> Result:
+        return await asyncio.wrap_future(self._pool.submit(job))

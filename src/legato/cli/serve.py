@@ -36,6 +36,10 @@ def serve(
         list[str] | None,
         typer.Option("--name", metavar="NAME", help="A host name that others reach the server by. May be repeated."),
     ] = None,
+    origins: Annotated[
+        list[str] | None,
+        typer.Option("--allow-origin", metavar="URL", help="A site whose pages may use the API. May be repeated."),
+    ] = None,
     voice: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A folder with the model voice, in place of its download.")
     ] = None,
@@ -60,4 +64,7 @@ def serve(
             import psycopg  # noqa: F401
 
     jobs = jobs or min(os.cpu_count() or 1, MOST_JOBS)
-    launch(ServerSettings(host, port, jobs, data, database, cert, key, tuple(names or ()), voice, browser), say)
+    settings = ServerSettings(
+        host, port, jobs, data, database, cert, key, tuple(names or ()), voice, browser, tuple(origins or ())
+    )
+    launch(settings, say)

@@ -6,10 +6,11 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Depends, File, Form, Response, UploadFile
 from fastapi.security import HTTPBearer
 
+from legato.app.forms import only_fields
 from legato.app.limits import RECORDING_MINUTES, TEXT_CHARACTERS, UPLOAD_BYTES
 from legato.app.problems import Problem
 from legato.app.services import AppServices, CurrentCaller
-from legato.app.uploads import Text, read_upload
+from legato.app.uploads import AnyCaseAccent, Text, read_upload
 from legato.assessment import Assessment
 from legato.version import __version__
 
@@ -21,15 +22,17 @@ _FAILURES: dict[int | str, dict[str, Any]] = {
     for status, description in {
         400: "The body is not a form, or the Host is not the server's.",
         401: "The token is missing or wrong.",
-        403: "The request comes from a page on another site.",
+        403: "The request comes from a page on a site that --allow-origin does not name.",
         413: f"The limits are {_LIMITS}.",
-        422: "The audio or the text cannot be used.",
+        422: "The audio or the text cannot be used, or the form has an unknown field.",
         429: "This learner's token has too many requests waiting. See Retry-After.",
         503: "The queue is full. See Retry-After.",
     }.items()
 }
 # This only describes the token. The gate checks it, before the upload is read.
 _TOKEN = Depends(HTTPBearer(auto_error=False, description="Needed unless the server is for its own computer only."))
+
+AccentField = Annotated[AnyCaseAccent | None, Form(description="The accent that is taught: us, the default, or gb.")]
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,13 @@ class Health:
     queue_length: int
 
 
-@router.post("/v1/assess", operation_id="assess", response_model=Assessment, responses=_FAILURES, dependencies=[_TOKEN])
+@router.post(
+    "/v1/assess",
+    operation_id="assess",
+    response_model=Assessment,
+    responses=_FAILURES,
+    dependencies=[_TOKEN, only_fields("audio", "text", "accent")],
+)
 async def assess(
     audio: Annotated[UploadFile, File(description=f"A recording in any common format, up to {_LIMITS}.")],
     caller: CurrentCaller,
@@ -49,10 +58,11 @@ async def assess(
         Text | None,
         Form(description=f"What was read, up to {TEXT_CHARACTERS:,} characters. Without it, the words are recognised."),
     ] = None,
+    accent: AccentField = None,
 ) -> Response:
     """The result that `legato assess --format json` prints. Nothing is stored."""
     result = await services.workers.run(
-        lambda: services.assessor.assess(read_upload(audio.file), text).to_json(), caller.learner_id
+        lambda: services.assessor.assess(read_upload(audio.file), text, accent=accent).to_json(), caller.learner_id
     )
     return Response(result, media_type="application/json")
 

@@ -1,0 +1,109 @@
+"""Where a reader has got to, from a search of the newest seconds alone. Lengths are in frames."""
+
+from dataclasses import dataclass
+from statistics import fmean
+
+from legato.acoustics.description import Costs
+from legato.alignment.emissions import emissions
+from legato.alignment.fit import LEAP, speaking
+from legato.streaming.frames import RecentFrames, trailing_silence
+from legato.streaming.passage import WORDS, Passage, PassedWord
+from legato.text.words import Prompt
+
+LONGEST_SEARCH, KEPT = 700, 400
+"""When the search has grown to the first length, it starts again at a word's end about the second length ago."""
+SETTLED = 4
+"""A word counts once so much has followed it. Until then its last sound may still be going on."""
+CHANCE_CREDIT = 0.3
+"""What a phone of the prompt earns from other speech. Only credit above this is evidence that it was read."""
+LEAST_EVIDENCE = 0.5
+"""In phones."""
+CLEAR_CREDIT = 0.5
+UNCLEAR_WORDS = 3
+"""So many last words may be said beyond recognition in a reading that is then finished."""
+WAIT_IF_CLEAR, WAIT_IF_UNCLEAR = 70, 120
+"""From the last word to `finished`. An unclear one may be a false start or an "um", so the reader gets longer."""
+LOST = 200
+"""After so much speech with no word of the passage in it, the rest of the prompt is searched too."""
+EVIDENCE_ELSEWHERE = 8.0
+"""In phones."""
+
+
+@dataclass(frozen=True)
+class Step:
+    words: int = 0
+    """How many of the prompt's words lie behind the reader, with any that were skipped. It never falls."""
+    finished: bool = False
+    """The last word has been read, and a moment has passed. It stays true."""
+
+
+class Follower:
+    def __init__(self, prompt: Prompt, costs: Costs, frames: RecentFrames) -> None:
+        self._prompt, self._costs, self._frames = prompt, costs, frames
+        self._passage = Passage(prompt, 0, costs)
+        self._elsewhere = 0
+        self.step = Step()
+
+    def update(self) -> None:
+        """Call this after each extension of the frames."""
+        probabilities = self._frames.probabilities
+        scores = emissions(probabilities)
+        passed = [each for each in self._passage.search(scores) if each.end <= len(scores) - SETTLED]
+        read, _ = _supported(passed, self._passage.first)
+        reached = read[-1].word + 1 if read else self._passage.first
+        if self._has_finished(passed, reached):
+            self.step = Step(len(self._prompt.words), finished=True)
+            return
+        self.step = Step(max(self.step.words, reached))
+        is_lost = speaking(probabilities[read[-1].end if read else 0 :]).sum() >= LOST
+        if is_lost and (found := self._search_elsewhere()):
+            self._start_after(found)
+        elif len(scores) > LONGEST_SEARCH:
+            self._shorten(read)
+
+    def _has_finished(self, passed: list[PassedWord], reached: int) -> bool:
+        count, probabilities = len(self._prompt.words), self._frames.probabilities
+        if not passed or passed[-1].word < count - 1 or reached < max(count - UNCLEAR_WORDS, 1):
+            return False
+        waited = len(probabilities) - passed[-1].end
+        silence = min(waited, trailing_silence(probabilities))
+        if reached == count and fmean(passed[-1].credits) >= CLEAR_CREDIT:
+            # Whatever is heard after that, as in a classroom, is no part of the reading.
+            return silence >= WAIT_IF_CLEAR or waited >= WAIT_IF_UNCLEAR
+        return silence >= WAIT_IF_UNCLEAR
+
+    def _search_elsewhere(self) -> PassedWord | None:
+        """One more passage at each step, in turn, so that a step's cost does not depend on the prompt's length."""
+        if len(self._prompt.words) <= WORDS:
+            return None
+        first, self._elsewhere = self._elsewhere, (self._elsewhere + WORDS * 3 // 4) % len(self._prompt.words)
+        passage = Passage(self._prompt, first, self._costs, free_start=True)
+        passed = passage.search(emissions(self._frames.probabilities))
+        read, evidence = _supported(passed, passed[0].word if passed else first)
+        return read[0] if evidence >= EVIDENCE_ELSEWHERE else None
+
+    def _shorten(self, read: list[PassedWord]) -> None:
+        length = len(self._frames.probabilities)
+        # The last word stays in the search, since finishing is timed from it.
+        old = [each for each in read if each.end <= length - KEPT and each.word < len(self._prompt.words) - 1]
+        if old:
+            self._start_after(old[-1])
+        self._frames.forget(max(len(self._frames.probabilities) - LONGEST_SEARCH, 0))
+
+    def _start_after(self, word: PassedWord) -> None:
+        self._passage = Passage(self._prompt, word.word + 1, self._costs)
+        self._frames.forget(word.end)
+
+
+def _supported(passed: list[PassedWord], first: int) -> tuple[list[PassedWord], float]:
+    """The words up to where the evidence for them is greatest, and that evidence.
+
+    A search fits words to any speech. So a word that fits badly counts only once better ones have followed it.
+    """
+    total, count, best, expected = 0.0, 0, LEAST_EVIDENCE, first
+    for index, each in enumerate(passed):
+        total += sum(each.credits) - CHANCE_CREDIT * len(each.credits) - (LEAP if each.word > expected + 1 else 0)
+        expected = each.word + 1
+        if total > best:
+            count, best = index + 1, total
+    return passed[:count], best

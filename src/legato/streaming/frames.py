@@ -1,0 +1,52 @@
+"""The encoder on sound that is still coming. Lengths are in frames."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from legato.acoustics.frames import Frames
+from legato.acoustics.sounds import STATES
+from legato.acoustics.spectra import HOP, Matrix
+from legato.alignment.fit import speaking
+from legato.audio import Samples
+
+CONTEXT = 200
+"""The encoder hears so much before the new sound."""
+REVISED = 60
+"""The newest frames were encoded without what followed them, so each step encodes them afresh."""
+LONGEST_PAUSE = 140
+"""A longer pause loses its middle. Speech then stays in the encoder's window, which would otherwise amplify the room's
+noise to the level of a voice, and a reader may stop for any length of time at no cost."""
+
+
+class RecentFrames:
+    """The probabilities of the states, from a start that the caller moves forward."""
+
+    def __init__(self, encode: Callable[[Samples], Frames]) -> None:
+        self._encode = encode
+        self._context: Samples = np.zeros(0, np.float32)
+        self.probabilities: Matrix = np.zeros((0, STATES), np.float32)
+
+    def extend(self, samples: Samples) -> None:
+        """`samples` are whole pairs of frames, as the encoder's windows are."""
+        window = np.concatenate([self._context, samples])
+        revised = min(REVISED, len(self.probabilities))
+        fresh = self._encode(window).probabilities[len(self._context) // HOP - revised :]
+        self.probabilities = np.concatenate([self.probabilities[: len(self.probabilities) - revised], fresh])
+        self._context = self._without_long_pause(window)[-CONTEXT * HOP :]
+
+    def forget(self, frames: int) -> None:
+        self.probabilities = self.probabilities[frames:]
+
+    def _without_long_pause(self, window: Samples) -> Samples:
+        pause = min(trailing_silence(self.probabilities), len(window) // HOP)
+        if (excess := (pause - LONGEST_PAUSE) // 2 * 2) <= 0:
+            return window
+        cut = slice(-REVISED - excess, -REVISED)
+        self.probabilities = np.delete(self.probabilities, cut, axis=0)
+        return np.delete(window.reshape(-1, HOP), cut, axis=0).ravel()
+
+
+def trailing_silence(probabilities: Matrix) -> int:
+    spoken = np.flatnonzero(speaking(probabilities))
+    return len(probabilities) - (int(spoken[-1]) + 1 if len(spoken) else 0)
