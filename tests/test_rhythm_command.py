@@ -59,6 +59,55 @@ def test_two_speakers_need_the_tier_option(tmp_path):
     )
 
 
+def test_a_tier_is_chosen_by_praats_number_which_counts_point_tiers(tmp_path):
+    tiers = """"TextTier" "tones" 0 1 1 0.5 "H" "IntervalTier" "x" 0 1 1 0 1 "c" "IntervalTier" "x" 0 1 1 0 1 "v" """
+    (tmp_path / "a").write_text(f'"ooTextFile" "TextGrid" 0 1 <exists> 3 {tiers}')
+    assert json.loads(legato("rhythm", tmp_path / "a", "--tier", 3, "--format", "json").stdout)[0]["percent_v"] == 100
+    for number in (0, 1, 4):
+        assert "the interval tiers are: 2 'x', 3 'x'" in legato("rhythm", tmp_path / "a", "--tier", number).stderr
+
+
+@pytest.fixture
+def study(tmp_path):
+    """Anna's two files have a %V of 50 and 75, Ben's 25, and Cy's 80."""
+    for name, labels in (("anna/1", "c v"), ("anna/2", "c v v v"), ("ben/1", "c c c v"), ("cy/1", "c v v v v")):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        write_textgrid(tmp_path / f"{name}.TextGrid", tier(labels))
+    (tmp_path / "list.csv").write_text(
+        "Week 2\n\nTextGrid;Speaker;L1;audio\nanna/1.TextGrid;anna;Thai\nanna\\2.TextGrid;anna;Thai\n"
+        "ben/1.TextGrid;ben;thai\n;cy;Dutch;cy/1.wav\n;dee;Dutch;dee/1.wav\n"
+    )
+    return tmp_path
+
+
+def test_a_folders_files_are_measured_and_its_subfolders_are_speakers(study):
+    rows = json.loads(legato("rhythm", study, "--format", "json").stdout)
+    assert [row["speaker"] for row in rows] == ["anna", "anna", "ben", "cy"]
+    rows = json.loads(legato("rhythm", study, "--group-by", "speaker", "--format", "json").stdout)
+    assert [(row["speaker"], row["files"], row["percent_v"]) for row in rows[:2]] == [("anna", 2, 62.5), ("ben", 1, 25)]
+
+
+def test_a_manifests_columns_reach_the_rows_and_rows_without_a_textgrid_are_counted(study):
+    result = legato("rhythm", study / "list.csv", "--format", "csv")
+    assert [row["l1"] for row in csv.DictReader(io.StringIO(result.stdout))] == ["Thai", "Thai", "thai", "Dutch"]
+    assert (result.exit_code, "(1 of 5)" in result.stderr) == (0, True)
+
+
+def test_each_speaker_counts_once_in_a_groups_mean(study):
+    thai, dutch = json.loads(legato("rhythm", study / "list.csv", "--group-by", "L1", "--format", "json").stdout)
+    assert (thai["l1"], thai["files"], thai["speakers"], thai["percent_v"]) == ("Thai", 3, 2, 43.75)
+    assert (thai["percent_v_sd"], dutch["percent_v_sd"]) == (pytest.approx(37.5 / 2**0.5, abs=1e-3), None)
+    assert "Thai 2 43.8" in " ".join(legato("rhythm", study / "list.csv", "--group-by", "l1").stdout.split())
+
+
+def test_an_unknown_column_or_an_empty_folder_is_refused_with_its_cause(study):
+    result = legato("rhythm", study / "list.csv", "--group-by", "age")
+    assert (result.exit_code, "the columns are speaker, l1" in result.stderr) == (1, True)
+    (study / "empty").mkdir()
+    result = legato("rhythm", study / "empty")
+    assert (result.exit_code, "no TextGrid" in result.stderr) == (1, True)
+
+
 def test_unknown_speech_is_mentioned_and_is_no_failure(tmp_path):
     result = legato("rhythm", write_textgrid(tmp_path / "a", tier("B IY1 spn T")))
     assert result.exit_code == 0

@@ -68,11 +68,14 @@ class Recording:
         return Recording(self.samples[round(start * SAMPLE_RATE) : stop], self.warnings)
 
 
-def read_audio(source: Source) -> Recording:
-    """Decode a path, bytes or a binary file. The format is told by the content, never by a name."""
+def read_audio(source: Source, *, channel: int | None = None) -> Recording:
+    """Decode a path, bytes or a binary file. The format is told by the content, never by a name.
+
+    The channels that carry a voice are mixed, unless `channel` names one, counted from 0.
+    """
     try:
         with _opened(source) as file:
-            return _read(file)
+            return _read(file, channel)
     except InputError as error:
         raise InputError(f"{_name(source)}: {error}") from error
     except av.FFmpegError as error:
@@ -179,7 +182,7 @@ def _open_with_audio(file: _NamelessFile) -> InputContainer:
     return container
 
 
-def _read(file: _NamelessFile) -> Recording:
+def _read(file: _NamelessFile, channel: int | None) -> Recording:
     if file.size <= 0:
         raise InputError("the file is empty")
     with _open_with_audio(file) as container:
@@ -187,18 +190,21 @@ def _read(file: _NamelessFile) -> Recording:
         blocks = _whole_if_short(decoder.blocks())
         if blocks is None:
             _check_length(container)
+    if blocks == []:
+        raise InputError("the file holds no sound that can be decoded")
+    if channel is not None and channel >= decoder.channels:
+        raise InputError(f"there is no channel {channel}: the file has {decoder.channels}, counted from 0")
+    weights = np.eye(decoder.channels, dtype=np.float32)[channel or 0]
+    mixing = channel is None and decoder.channels > 1
     if blocks is None:
-        weights = np.ones(1, np.float32)
-        if decoder.channels > 1:
+        if mixing:
             with _open_with_audio(file) as container:
                 weights = _channel_weights(_Decoder(container).blocks())
         with _open_with_audio(file) as container:
             decoder = _Decoder(container)
             samples = _mix(decoder.blocks(), weights)
-    elif blocks:
-        samples = _mix(blocks, _channel_weights(blocks) if decoder.channels > 1 else np.ones(1, np.float32))
     else:
-        raise InputError("the file holds no sound that can be decoded")
+        samples = _mix(blocks, _channel_weights(blocks) if mixing else weights)
     return Recording(samples, tuple(_warnings(decoder, file)))
 
 

@@ -51,15 +51,66 @@ def test_the_tables_load_into_pandas_and_agree_with_the_results(corpus):
     assert len(words.merge(summary, on=["id", "speaker"])) == len(words)
 
 
+def test_a_manifests_other_columns_reach_every_table_under_one_name(corpus):
+    columns = ("id", "audio", "text", "speaker", "L1", "age", "take", "total", "=z")
+    rows = ("a", "Thai", "07", "1", "9", "-0.50"), ("b", "thai", "", "2", "9", "=1")
+    corpus.write(*((name, EXAMPLE, corpus.prompt, "anna", *cells) for name, *cells in rows), columns=columns)
+    assert corpus.run().exit_code == 0
+    given = {"given_l1": "Thai", "age": "07", "take": "1", "given_total": "9", "'=z": "-0.50", "l1": ""}
+    for name in ("summary", "words", "phones"):
+        first, *_, last = corpus.table(name)
+        assert given.items() <= ({"l1": ""} | first).items()
+        assert (last["take"], last["'=z"]) == ("2", "'=1")
+    [anna] = corpus.table("speakers")
+    assert (given | {"take": "", "'=z": ""}).items() <= anna.items()
+    assert (corpus.out / "habits.csv").read_text("utf-8").splitlines()[0].endswith(",given_l1,age,take,given_total,'=z")
+
+
+@pytest.mark.parametrize("pauses", ["exclude", "join"])
+def test_the_table_by_phone_gives_back_the_results_rhythm(pauses, corpus):
+    corpus.of("a")
+    corpus.run("--pauses", pauses)
+    phones = pd.read_csv(corpus.out / "phones.csv", keep_default_na=False, na_values=[""])
+    result = Assessment.from_json((corpus.out / "a.json").read_bytes())
+    assert phones.phone.tolist() == [phone.phone for word in result.words for phone in word.phones]
+    assert phones.groupby(["word_index", "syllable"]).ngroups == sum(len(word.syllables) for word in result.words)
+    intervals = phones.drop_duplicates("interval")
+    vocalic = (intervals.interval_end - intervals.interval_start)[intervals.interval_kind == "vocalic"]
+    assert 1000 * vocalic.std() == pytest.approx(result.rhythm.delta_v, abs=0.1)
+
+
+def test_a_kaldi_segment_is_heard_on_its_own_channel_alone(corpus):
+    speech = read_audio(EXAMPLE).samples
+    (corpus.folder / "mono.wav").write_bytes(encode(speech))
+    (corpus.folder / "call.wav").write_bytes(encode(np.stack([speech[::-1], speech])))
+    (corpus.folder / "wav.scp").write_text("mono mono.wav\ncall call.wav\n")
+    segments = ["a mono 0 -1", "b call 0 -1 1", "c call 0 -1 0", "d call 0 -1 B", "e call 0 -1 2", "f call 0 -1 left"]
+    (corpus.folder / "segments").write_text("\n".join(segments))
+    corpus.run("--text", corpus.prompt, source=corpus.folder)
+    a, b, c, d = ((corpus.out / f"{name}.json").read_bytes() for name in "abcd")
+    assert a == b == d != c
+    assert ["no channel 2" in row["error"] or "not a channel" in row["error"] for row in corpus.table()[4:]] == [
+        True
+    ] * 2
+    (corpus.folder / "segments").write_text("c call 0 -1 1")
+    corpus.run("--text", corpus.prompt, source=corpus.folder)
+    assert (corpus.out / "c.json").read_bytes() == a
+
+
 def test_no_cell_of_any_table_can_be_a_formula(corpus):
     corpus.write(("=1+1", EXAMPLE, f"- {corpus.prompt}", '@"a",\nb'), ("+2", "=gone.wav", "Go.", "-1"))
     corpus.run()
-    cells = [cell for name in ("summary", "speakers", "words") for row in corpus.table(name) for cell in row.values()]
+    cells = [
+        cell
+        for name in ("summary", "speakers", "words", "phones")
+        for row in corpus.table(name)
+        for cell in row.values()
+    ]
     assert not [cell for cell in cells if cell.startswith(("=", "+", "-", "@"))]
     assert {(row["id"], row["speaker"]) for row in corpus.table("words")} == {("'=1+1", '\'@"a",\nb')}
 
 
-@pytest.mark.parametrize("name", ["summary.csv", "speakers.csv", "words.csv"])
+@pytest.mark.parametrize("name", ["summary.csv", "speakers.csv", "words.csv", "phones.csv", "habits.csv"])
 def test_a_users_table_of_the_same_name_is_kept(name, corpus):
     corpus.of("a")
     corpus.out.mkdir()

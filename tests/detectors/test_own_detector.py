@@ -197,10 +197,12 @@ def test_the_papers_tables_stand_beside_ours(timit, tmp_path):
     assert "70.85%, 0.692" in shown
 
 
-def test_prefilled_textgrids_train_a_detector(timit, tmp_path):
+def test_prefilled_textgrids_train_a_detector_once_they_are_corrected(timit, tmp_path):
     corpus = write_manifest(tmp_path / "m.csv", [row(entry, labels="") for entry in timit])
     legato("train", "prefill", corpus, "--out", tmp_path / "labels")
     options = ["--task", "liaison", "--kind", "network", "--labels", tmp_path / "labels", "--out", tmp_path / "model"]
+    for path in sorted((tmp_path / "labels").glob("*.TextGrid"))[::2]:
+        path.write_text(path.read_text("utf-8").replace('text = "1"', 'text = "?"'), "utf-8")
     result = legato("train", "detector", corpus, *options)
     assert "Labels that fell on no site: 0" in result.stdout
     assert Assessor([tmp_path / "model"]).models.liaison.description.kind == "network"

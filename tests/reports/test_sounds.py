@@ -8,13 +8,14 @@ import pytest
 from assessments import ACCENTED, judged, reading, said
 from rich.console import Console
 
-from legato.assessment import Habit, InsertedPhone, ReductionCues
+from legato.assessment import Habit, InsertedPhone, Pitch, ReductionCues
 from legato.corpus.raters.tiers import TASKS, rater_of
 from legato.phonetics.keywords import KEYWORDS
 from legato.phonetics.phones import CONSONANTS, VOWELS, unstressed
 from legato.reports.cues import describe_cues
 from legato.reports.habits import shared_habits
 from legato.reports.misses import MissTally
+from legato.reports.phone_table import PHONE_COLUMNS, phone_rows
 from legato.reports.praat import to_textgrid
 from legato.reports.sounds import habit_lines, mistake_lines, mistakes_in
 from legato.reports.table import to_csv
@@ -109,6 +110,24 @@ def test_the_csv_has_verdicts_insertions_syllables_cues_and_habits():
     assert [row["phones_heard"] for row in rows[:4]] == ["? IY S", "SH IY P", "S EY1 L _", "? EH1 R IY0"]
     assert [rows[5][f"reduction_{cue}"] for cue in ("vowel", "length", "loudness")] == ["0.1", "0.9", "0.8"]
     assert (rows[6]["inserted"], rows[7]["ipa"], rows[7]["syllables"]) == ("EH", "ˈæ.nə", "2")
+
+
+def test_a_phones_row_has_its_syllable_interval_and_pitch():
+    pitch = Pitch(0.02, (*[None] * 13, 300, 100, None, 110, 150, 300))
+    rows = [dict(zip(PHONE_COLUMNS, row, strict=True)) for row in phone_rows(replace(ACCENTED, pitch=pitch), "exclude")]
+    vowel = {
+        "phone": "IH1",
+        "duration": 0.08,
+        "verdict": "wrong",
+        "heard": "IY",
+        "syllable_ipa": "ðɪs",
+        "stressed": True,
+    }
+    assert (vowel | {"pitch_mean": 120, "pitch_start": 100, "pitch_end": 150}).items() <= rows[1].items()
+    assert [(row["interval"], row["interval_start"], row["interval_end"]) for row in rows[2:4]] == [(2, 0.36, 0.52)] * 2
+    assert rows[-1]["pitch_mean"] is None
+    assert [row["syllable"] for row in rows[-3:]] == [0, 1, 1]
+    assert [(row["phone"], row["inserted"]) for row in rows if row["inserted"]] == [("S", "EH")]
 
 
 def test_a_word_with_a_sure_mistake_is_a_miss_and_says_how():

@@ -7,27 +7,36 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import get_args
 from urllib.parse import quote
 from zlib import crc32
 
-from legato.batch import speakers, summary, words
+from legato.batch import habits, phones, speakers, summary, words
 from legato.batch.chunks import chunk_jobs
 from legato.batch.pool import Pool, map_chunks
 from legato.batch.provenance import claim_for_corpus
 from legato.batch.result_files import CLASS_PAGE, ResultFolder, page_name
 from legato.batch.settings import BatchSettings
 from legato.batch.worker import Job, JobOutcome, Work
-from legato.batch.worklist import Worklist
+from legato.batch.worklist import LineTable, Worklist
 from legato.corpus.entry import Entry
 from legato.corpus.textgrids import alignment_of
 from legato.errors import InputError
 from legato.files import describe, file_stem
 from legato.reports.classroom import summarise_class
+from legato.reports.given_columns import GivenColumns
 from legato.reports.output import Output, is_table
 from legato.reports.pages import is_legato_page
 from legato.reports.table import Row, csv_line
 
-SUMMARY, SPEAKERS, WORDS = "summary.csv", "speakers.csv", "words.csv"
+SUMMARY, SPEAKERS = "summary.csv", "speakers.csv"
+TABLES = {
+    SUMMARY: summary.COLUMNS,
+    SPEAKERS: speakers.COLUMNS,
+    "words.csv": words.COLUMNS,
+    "phones.csv": phones.COLUMNS,
+    "habits.csv": habits.COLUMNS,
+}
 LONGEST_NAME = 60
 """How many characters of a speaker's name stand in the name of their page."""
 
@@ -68,8 +77,9 @@ class Batch:
         """How many entries will have their words recognised."""
         if self.unscripted and alignments is not None:
             raise InputError(f"{alignments}: alignments need the texts that were read, and some recordings have none")
-        tables = {SUMMARY: summary.COLUMNS, SPEAKERS: speakers.COLUMNS, WORDS: words.COLUMNS}
-        self._tables = {name: self._folder.output(name, partial(is_table, columns)) for name, columns in tables.items()}
+        self._given = GivenColumns.beside({*chain(*TABLES.values())}, self._worklist.given_columns)
+        self._columns = {name: (*columns, *self._given.columns) for name, columns in TABLES.items()}
+        self._tables = {name: self._folder.output(name, partial(is_table, own)) for name, own in self._columns.items()}
         self.html = html or is_legato_page(out / CLASS_PAGE)
         """A folder that has pages keeps them up to date, or its class's page would lead to pages that are gone."""
         self._class_page = self._folder.output(CLASS_PAGE, is_legato_page) if self.html else None
@@ -97,9 +107,8 @@ class Batch:
 
     def _outcomes(self, pool: Pool) -> Iterator[JobOutcome]:
         settings, pages = self._settings, self._class_page is not None
-        work = Work(
-            self._folder.path.absolute(), settings, settings.fingerprint(), settings.recogniser_fingerprint(), pages
-        )
+        fingerprints = settings.fingerprint(), settings.recogniser_fingerprint()
+        work = Work(self._folder.path.absolute(), settings, *fingerprints, pages, self._given)
         for job, outcome in map_chunks(work, chunk_jobs(self._jobs(), self.size, pool.capacity), pool):
             died = f"{job.audio}: its process died, perhaps for lack of memory"
             yield outcome or JobOutcome(job.number, summary.failure_row(job.entry, died))
@@ -123,10 +132,21 @@ class Batch:
 
     def _write_tables(self) -> None:
         grades = self._worklist.grade_columns
-        self._tables[SUMMARY].write(_lines((*summary.COLUMNS, *grades), self._worklist.rows()))
-        self._tables[WORDS].write(chain([csv_line(words.COLUMNS)], self._worklist.word_lines()))
-        rows = speakers.speaker_rows(speakers.read_back(self._worklist, self._folder.path), self._settings.pauses)
-        self._tables[SPEAKERS].write(_lines((*speakers.COLUMNS, *speakers.speaker_grade_columns(grades)), rows))
+        rows = (row | self._given.cells(entry.columns) for entry, row in self._worklist.rows())
+        self._tables[SUMMARY].write(_lines((*self._columns[SUMMARY], *grades), rows))
+        columns = (*self._columns[SPEAKERS], *speakers.speaker_grade_columns(grades))
+        self._tables[SPEAKERS].write(_lines(columns, self._speaker_rows()))
+        for table in get_args(LineTable):
+            name = f"{table}.csv"
+            self._tables[name].write(chain([csv_line(self._columns[name])], self._worklist.lines(table)))
+
+    def _speaker_rows(self) -> Iterator[Row]:
+        """Each speaker's habits are put by on the way, so that the results are read back only once."""
+        students = speakers.each_student(speakers.read_back(self._worklist, self._folder.path), self._settings.pauses)
+        for number, (student, (_, own)) in enumerate(zip(students, self._worklist.by_speaker(), strict=True)):
+            given = self._given.shared_cells(entry.columns for entry, _ in own)
+            self._worklist.add_lines("habits", number, habits.habit_lines(student, given))
+            yield speakers.speaker_row(student) | given
 
     def _write_class_page(self, page: Output) -> None:
         from legato.reports.pages.classroom import class_page, student_page

@@ -17,12 +17,14 @@ from legato.reports.table import L1_COLUMNS, SCORE_COLUMNS, Row
 from legato.rhythm.intervals import Pauses
 from legato.scoring.speaker import Estimate
 
+GRADED = tuple(score for score in SCORE_COLUMNS if score != "flow")
+"""The scores whose errors against raters are known, and which so have an interval."""
 COLUMNS = (
     *("speaker", "recordings", "assessed", "duration"),
-    *(f"{score}{part}" for score in SCORE_COLUMNS for part in ("", "_low", "_high")),
+    *(f"{score}{part}" for score in GRADED for part in ("", "_low", "_high")),
     *("reduced_share", "reductions_judged", "linked_share", "liaisons_judged", "speech_rate", *MEASURES),
     *L1_COLUMNS,
-    "habits",
+    *("flow", "habits"),
 )
 
 
@@ -34,7 +36,12 @@ def read_back(worklist: Worklist, out: Path) -> Iterator[Speaker]:
 
 
 def speaker_rows(speakers: Iterable[Speaker], pauses: Pauses) -> Iterator[Row]:
-    return (_row(summarise_class([speaker], pauses).students[0]) for speaker in speakers)
+    return map(speaker_row, each_student(speakers, pauses))
+
+
+def each_student(speakers: Iterable[Speaker], pauses: Pauses) -> Iterator[Student]:
+    """One at a time, where a class's summary would hold them all."""
+    return (summarise_class([speaker], pauses).students[0] for speaker in speakers)
 
 
 def speaker_grade_columns(summary_columns: Collection[str]) -> Iterator[str]:
@@ -55,7 +62,7 @@ def _submission(entry: Entry, row: Row, out: Path) -> Submission:
     return Submission(entry.id, assessment, error, entry.columns.get("level", ""), entry.columns.get("l1", ""))
 
 
-def _row(student: Student) -> Row:
+def speaker_row(student: Student) -> Row:
     row: Row = {"speaker": student.name, "recordings": len(student.outcomes), "duration": student.duration}
     row |= {"assessed": sum(outcome.status == "ok" for outcome in student.outcomes), "speech_rate": student.pace}
     row |= {"reduced_share": student.reduced.share, "reductions_judged": student.reduced.judged}
@@ -63,11 +70,11 @@ def _row(student: Student) -> Row:
     row |= {
         name: value for name, value in zip(MEASURES, student.measures.tolist(), strict=True) if math.isfinite(value)
     }
-    row["habits"] = habits_label(student.habits)
+    row |= {"flow": student.flow, "habits": habits_label(student.habits)}
     if student.predicted_l1:
         row |= dict(zip(L1_COLUMNS, student.predicted_l1, strict=True))
     if student.grade:
-        for score in SCORE_COLUMNS:
+        for score in GRADED:
             row |= _estimate_cells(score, getattr(student.grade, score))
         for name, estimate in student.grade.grades.items():
             row |= _estimate_cells(f"grade_{name}", estimate)

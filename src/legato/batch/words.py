@@ -2,7 +2,7 @@
 
 from legato.assessment import Assessment
 from legato.corpus.entry import Entry
-from legato.reports.table import L1_COLUMNS, SCORE_COLUMNS, WORD_COLUMNS, csv_line, word_rows
+from legato.reports.table import L1_COLUMNS, SCORE_COLUMNS, WORD_COLUMNS, Row, csv_lines_between, word_rows
 
 _OWN_COLUMNS = [
     column for column in WORD_COLUMNS if column not in ("recognised", "habits", *SCORE_COLUMNS, *L1_COLUMNS)
@@ -12,6 +12,6 @@ _OWN_COLUMNS = [
 COLUMNS = ("id", "speaker", *_OWN_COLUMNS)
 
 
-def word_lines(entry: Entry, assessment: Assessment) -> str:
-    rows = word_rows(assessment)
-    return "".join(csv_line([entry.id, entry.speaker, *map(row.get, _OWN_COLUMNS)]) for row in rows)
+def word_lines(entry: Entry, assessment: Assessment, given: Row) -> str:
+    rows = (map(row.get, _OWN_COLUMNS) for row in word_rows(assessment))
+    return csv_lines_between([entry.id, entry.speaker], rows, given.values())

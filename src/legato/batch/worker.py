@@ -9,6 +9,7 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from legato.assessment import Assessment
+from legato.batch.phones import phone_lines
 from legato.batch.result_files import LOCK, ResultFiles
 from legato.batch.settings import BatchSettings
 from legato.batch.stored import StoredResult
@@ -17,6 +18,7 @@ from legato.batch.words import word_lines
 from legato.corpus.entry import Entry
 from legato.errors import InputError
 from legato.files import describe, digest, file_digest
+from legato.reports.given_columns import GivenColumns
 from legato.reports.table import Row
 
 if TYPE_CHECKING:
@@ -40,7 +42,8 @@ class JobOutcome:
     row: Row
     """Of the summary."""
     words: str = ""
-    """Lines of the table by word."""
+    phones: str = ""
+    """Lines of the tables by word and by phone."""
     kept: bool = False
     """An earlier run had done the work."""
 
@@ -58,6 +61,7 @@ class Work:
     fingerprint: str
     recogniser_fingerprint: str
     pages: bool
+    given: GivenColumns
 
     def __call__(self, jobs: Sequence[Job]) -> list[JobOutcome]:
         if not (self.out / LOCK).exists():
@@ -81,7 +85,9 @@ class Work:
 
                 page = recording_page(assessment, audio.recording(job), title=title, pauses=self.settings.pauses)
                 stored.add_page(page, title)
-            return JobOutcome(job.number, result_row(entry, assessment), word_lines(entry, assessment), bool(earlier))
+            given = self.given.cells(entry.columns)
+            lines = word_lines(entry, assessment, given), phone_lines(entry, assessment, given, self.settings.pauses)
+            return JobOutcome(job.number, result_row(entry, assessment), *lines, kept=bool(earlier))
         except CannotWork:
             raise
         except Exception as error:
@@ -90,7 +96,8 @@ class Work:
     def _inputs(self, job: Job, audio: "_LatestAudio") -> str:
         words = ("read", job.entry.text) if job.entry.text else ("recognised", self.recogniser_fingerprint)
         boundaries = job.alignment and _regular_file_digest(job.alignment)
-        return digest(ascii((self.fingerprint, audio.digest(job.audio), job.entry.segment, words, boundaries)).encode())
+        sound = audio.digest(job.audio), job.entry.segment, job.entry.channel
+        return digest(ascii((self.fingerprint, sound, words, boundaries)).encode())
 
     def _assess(self, job: Job, recording: "Recording") -> Assessment:
         try:

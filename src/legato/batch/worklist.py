@@ -5,24 +5,26 @@ from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
+from typing import Literal
 
 from legato.batch.worker import JobOutcome
 from legato.corpus.entry import Entry
 from legato.corpus.scratch import from_blob, scratch_database, to_blob
 from legato.reports.table import Row, grade_columns
 
-KEPT_COLUMNS = ("level", "l1")
-"""The manifest's columns that the class's page groups speakers by."""
+LineTable = Literal["words", "phones", "habits"]
 
 
 class Worklist:
     def __init__(self) -> None:
         self.size = 0
         self.grade_columns: dict[str, None] = {}
+        self.given_columns: dict[str, None] = {}
         self._database = scratch_database()
         self._database.executescript("""
             CREATE TABLE entries (number INTEGER PRIMARY KEY, speaker BLOB, segmented BLOB, entry TEXT);
-            CREATE TABLE outcomes (number INTEGER PRIMARY KEY, row TEXT, words BLOB);
+            CREATE TABLE outcomes (number INTEGER PRIMARY KEY, row TEXT);
+            CREATE TABLE lines (name TEXT, number INTEGER, text BLOB, PRIMARY KEY (name, number));
         """)
 
     def close(self) -> None:
@@ -30,11 +32,21 @@ class Worklist:
 
     def add(self, entry: Entry) -> None:
         """A recording with no speaker is a speaker of its own, as in a folder of files that are named for students."""
-        columns = {name: entry.columns[name] for name in KEPT_COLUMNS if name in entry.columns}
+        columns = entry.other_columns
+        self.given_columns |= dict.fromkeys(columns)
         packed = json.dumps(
-            [entry.id, str(entry.audio), entry.text, entry.speaker, columns, entry.segment, entry.problem]
+            [
+                entry.id,
+                str(entry.audio),
+                entry.text,
+                entry.speaker,
+                columns,
+                entry.segment,
+                entry.channel,
+                entry.problem,
+            ]
         )
-        segmented = to_blob(str(entry.audio)) if entry.segment else None
+        segmented = to_blob(f"{entry.audio}\0{entry.channel}") if entry.segment else None
         row = self.size, to_blob(entry.speaker or entry.id), segmented, packed
         self._database.execute("INSERT INTO entries VALUES (?, ?, ?, ?)", row)
         self.size += 1
@@ -46,14 +58,20 @@ class Worklist:
 
     def finish(self, outcome: JobOutcome) -> None:
         self.grade_columns |= dict.fromkeys(grade_columns([outcome.row]))
-        row = outcome.number, json.dumps(outcome.row), to_blob(outcome.words)
-        self._database.execute("INSERT INTO outcomes VALUES (?, ?, ?)", row)
+        self._database.execute("INSERT INTO outcomes VALUES (?, ?)", (outcome.number, json.dumps(outcome.row)))
+        self.add_lines("words", outcome.number, outcome.words)
+        self.add_lines("phones", outcome.number, outcome.phones)
 
-    def rows(self) -> Iterator[Row]:
-        return (json.loads(row) for (row,) in self._database.execute("SELECT row FROM outcomes ORDER BY number"))
+    def rows(self) -> Iterator[tuple[Entry, Row]]:
+        found = self._database.execute("SELECT entry, row FROM entries JOIN outcomes USING (number) ORDER BY number")
+        return ((_unpacked(entry), json.loads(row)) for entry, row in found)
 
-    def word_lines(self) -> Iterator[str]:
-        return (from_blob(lines) for (lines,) in self._database.execute("SELECT words FROM outcomes ORDER BY number"))
+    def add_lines(self, table: LineTable, number: int, lines: str) -> None:
+        self._database.execute("INSERT INTO lines VALUES (?, ?, ?)", (table, number, to_blob(lines)))
+
+    def lines(self, table: LineTable) -> Iterator[str]:
+        found = self._database.execute("SELECT text FROM lines WHERE name = ? ORDER BY number", [table])
+        return (from_blob(lines) for (lines,) in found)
 
     def by_speaker(self) -> Iterator[tuple[str, Iterator[tuple[Entry, Row]]]]:
         """In the order of their first recordings. Use up one speaker's before asking for the next."""
@@ -67,5 +85,6 @@ class Worklist:
 
 
 def _unpacked(packed: str) -> Entry:
-    entry_id, audio, text, speaker, columns, segment, problem = json.loads(packed)
-    return Entry(entry_id, Path(audio), text, speaker, columns, segment=segment and tuple(segment), problem=problem)
+    entry_id, audio, text, speaker, columns, segment, channel, problem = json.loads(packed)
+    segment = segment and tuple(segment)
+    return Entry(entry_id, Path(audio), text, speaker, columns, segment=segment, channel=channel, problem=problem)

@@ -46,7 +46,7 @@ def batch(
     ] = None,
     options: AssessorOptions,
 ) -> None:
-    """Assess many recordings, into a JSON file and a TextGrid for each, and tables by recording, speaker and word.
+    """Assess many recordings, into JSON and a TextGrid for each, and tables by speaker, recording, word and phone.
 
     Run it again to go on after an interruption: only what is missing or has changed is done.
     """

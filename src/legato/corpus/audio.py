@@ -11,13 +11,14 @@ class AudioCache:
     """Keeps the latest file decoded, since the next entry may be another segment of it."""
 
     def __init__(self) -> None:
-        self._decoded: dict[Path, Recording] = {}
+        self._decoded: dict[tuple[Path, int | None], Recording] = {}
 
     def recording(self, entry: Entry) -> Recording:
-        if entry.audio not in self._decoded:
+        source = entry.audio, entry.channel
+        if source not in self._decoded:
             self._decoded.clear()
-            self._decoded[entry.audio] = read_audio(entry.audio)
-        whole = self._decoded[entry.audio]
+            self._decoded[source] = read_audio(entry.audio, channel=entry.channel)
+        whole = self._decoded[source]
         if entry.segment is None:
             return whole
         excerpt, start = whole.excerpt(*entry.segment), entry.segment[0]

@@ -21,6 +21,13 @@ class Entry:
     """The part of `audio` that is meant, where it is not the whole. An end of None is the end of the file."""
     problem: str | None = None
     """Why this entry cannot be assessed, where the corpus alone shows it. One bad entry does not spoil the rest."""
+    channel: int | None = None
+    """The one channel of `audio` that holds a segment's speaker, counted from 0."""
+
+    @property
+    def other_columns(self) -> dict[str, str]:
+        """Those that the fields above do not stand for."""
+        return {name: cell for name, cell in self.columns.items() if name not in ("id", "audio", "text", "speaker")}
 
     def path(self, column: str) -> Path | None:
         """The file that a column names, or None where the cell is empty or the column is absent."""

@@ -27,7 +27,7 @@ Parts = tuple[str, ...]
 
 def read_folder(folder: Path, text: str | None = None) -> Iterator[Entry]:
     recordings, prompts, names, shared_names = DiskMap(), DiskMap(), DiskMap(), DiskMap()
-    for parts in _files(folder):
+    for parts in files_in(folder):
         stem, suffix = os.path.splitext(os.path.join(*parts))
         if suffix.lower() in PROMPT_SUFFIXES:
             prompts.add(stem + suffix.lower(), stem + suffix)
@@ -50,7 +50,7 @@ def read_folder(folder: Path, text: str | None = None) -> Iterator[Entry]:
         yield Entry(name, audio, prompt, parts[0] if len(parts) > 1 else "", folder=folder, problem=problem)
 
 
-def _files(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Parts]:
+def files_in(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Parts]:
     """Links are followed, as corpora are often put together from them, but not in a circle."""
     real = folder.resolve()
     if real in above:
@@ -61,7 +61,7 @@ def _files(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Parts]:
             if each.name.startswith(".") or each.name in SYSTEM_FOLDERS:
                 continue
             if os.path.isdir(each):
-                yield from ((each.name, *parts) for parts in _files(folder / each.name, (*above, real)))
+                yield from ((each.name, *parts) for parts in files_in(folder / each.name, (*above, real)))
             else:
                 yield (each.name,)
 

@@ -14,6 +14,8 @@ from legato.files import open_text
 from legato.phonetics.phones import Seconds
 
 TO_THE_END = -1
+SIDES = ("A", "B")
+"""The channels 0 and 1, as telephone corpora name them."""
 
 _NOISES = (
     r"[\w-]*noise|laugh\w*|cough|breath|sigh|sneeze|(?:lip)?smack|music|sil(?:ence)?|inaudible|unintelligible"
@@ -31,8 +33,8 @@ def read_kaldi(folder: Path, text: str | None = None) -> Iterator[Entry]:
         prompt = _words(prompts.get(utterance) or "") if text is None else text
         entry = Entry(utterance, folder / "wav.scp", prompt, speakers.get(utterance) or "", folder=folder)
         try:
-            recording, segment = _segment(fields, folder) if segmented else (utterance, None)
-            entry = replace(entry, audio=_audio(recording, sources, folder), segment=segment)
+            recording, segment, channel = _segment(fields, folder) if segmented else (utterance, None, None)
+            entry = replace(entry, audio=_audio(recording, sources, folder), segment=segment, channel=channel)
         except InputError as error:
             entry = replace(entry, problem=str(error))
         yield entry
@@ -61,16 +63,26 @@ def _words(transcript: str) -> str:
     return " ".join(token for token in transcript.split() if not _NOT_A_WORD.fullmatch(token))
 
 
-def _segment(fields: str, folder: Path) -> tuple[str, tuple[Seconds, Seconds | None]]:
+def _segment(fields: str, folder: Path) -> tuple[str, tuple[Seconds, Seconds | None], int | None]:
     fault = InputError(f"{folder / 'segments'}: {fields!r} is not a recording, a start and a later end")
     try:
-        recording, *times = fields.split()
-        start, end = map(float, times[:2])
+        recording, *rest = fields.split()
+        start, end = map(float, rest[:2])
     except ValueError as error:
         raise fault from error
     if not (0 <= start < math.inf and (end == TO_THE_END or start < end < math.inf)):
         raise fault
-    return recording, (start, None if end == TO_THE_END else end)
+    return recording, (start, None if end == TO_THE_END else end), _channel(" ".join(rest[2:]), folder)
+
+
+def _channel(field: str, folder: Path) -> int | None:
+    if not field:
+        return None
+    if field.upper() in SIDES:
+        return SIDES.index(field.upper())
+    if not re.fullmatch(r"[0-9]{1,3}", field):
+        raise InputError(f"{folder / 'segments'}: {field!r} is not a channel: give a number from 0, or A or B")
+    return int(field)
 
 
 def _audio(recording: str, sources: DiskMap, folder: Path) -> Path:

@@ -44,7 +44,8 @@ class FeatureCache:
         if self.work is None:
             return make()
         audio = entry.audio.stat()
-        key = (entry.audio.resolve(), audio.st_size, audio.st_mtime_ns, entry.segment, entry.text, variant, __version__)
+        part = entry.segment if entry.channel is None else (entry.segment, entry.channel)
+        key = (entry.audio.resolve(), audio.st_size, audio.st_mtime_ns, part, entry.text, variant, __version__)
         folder = self.work / f"features-{self.assessor.models.acoustic.fingerprint}"
         path = folder / hashlib.sha256(repr(key).encode()).hexdigest()[:24]
         if not path.exists():

@@ -72,6 +72,7 @@ class Student:
     placement: Placement | None = None
     """Only for several recordings: a single one is placed on its own page."""
     habits: tuple[Habit, ...] = ()
+    flow: float | None = None
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,7 @@ def summarise_class(students: Iterable[tuple[str, Iterable[Submission]]], pauses
 
 
 class _StudentTotals:
-    """Running totals for one student. Rates, embeddings and languages are weighted by the recordings' lengths."""
+    """Running totals for one student. Rates, flow, embeddings and languages are weighted by the recordings' lengths."""
 
     def __init__(self, name: str, pauses: Pauses, tally: MissTally) -> None:
         self.name, self.pauses, self.tally = name, pauses, tally
@@ -108,7 +109,7 @@ class _StudentTotals:
         self.levels: Counter[str] = Counter()
         self.languages: Counter[str] = Counter()
         self.predicted: dict[str, float] = {}
-        self.duration = self.syllables = self.embedded = 0.0
+        self.duration = self.syllables = self.embedded = self.flow = self.flowing = 0.0
         self.reduced = self.linked = Count()
         self.slips = 0
         self.scales: dict[str, Scale] = {}
@@ -147,6 +148,7 @@ class _StudentTotals:
             scales=self.scales,
             misses=self.own_tally.commonest(STUDENT_FORMS),
             placement=place_blocks(blocks) if len(self.outcomes) > 1 else None,
+            flow=self.flow / self.flowing if self.flowing else None,
         )
 
     def _add(self, assessment: Assessment) -> None:
@@ -162,6 +164,9 @@ class _StudentTotals:
         self.blocks.append(block_sums(segments_of(assessment), self.pauses))
         if assessment.rhythm and assessment.rhythm.speech_rate:
             self.syllables += assessment.rhythm.speech_rate * length
+        if assessment.scores and assessment.scores.flow is not None:
+            self.flow += assessment.scores.flow * length
+            self.flowing += length
         if assessment.deep_rhythm:
             self.embedding = self.embedding + np.array(assessment.deep_rhythm.embedding) * length
             self.embedded += length

@@ -11,6 +11,7 @@ from pathlib import Path
 from legato.assessment import Assessment
 from legato.errors import InputError
 from legato.files import digest, file_digest, replacing, write_whole
+from legato.reports.table import GRADE_PREFIX
 
 RECORDS = ".legato"
 BACKUPS = "legato-backup"
@@ -101,5 +102,5 @@ def is_table(columns: Collection[str], path: Path) -> bool:
     """Whether its header begins as `columns` do, and has no column that the user added."""
     with path.open(encoding="latin-1") as file:
         header = file.readline(LONGEST_HEADER).rstrip("\n").split(",")
-    known = all(name in columns or name.startswith("grade_") for name in header)
+    known = all(name in columns or name.startswith(GRADE_PREFIX) for name in header)
     return known and header[:FIRST_COLUMNS] == list(columns)[:FIRST_COLUMNS]

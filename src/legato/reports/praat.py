@@ -15,6 +15,8 @@ from legato.reports.sounds import habits_label, verdict_label
 TIERS = ("words", "phones", "reduction", "liaison")
 SCORE_TIERS = ("scores", "word scores", "phone scores", "stress")
 MARKS = {"reduced": "1", "linked": "1", "full": "0", "separate": "0", "unsure": "?"}
+MODEL_LABELS = "model labels"
+"""A copy of the marks in one interval, which shows later whether a rater has changed any."""
 UNKNOWN_WORD, UNKNOWN_PHONES = "<unk>", "spn"
 """As the Montreal Forced Aligner writes them."""
 
@@ -39,6 +41,7 @@ def to_textgrid(assessment: Assessment) -> str:
     # A result that was stored without verdicts keeps its TextGrid, by which a batch knows the file as its own.
     if any(phone.verdict for word in assessment.words for phone in word.phones):
         tiers |= _sound_tiers(assessment)
+        tiers[MODEL_LABELS] = [(0.0, assessment.duration, _copy_of_marks(tiers, assessment.duration))]
     extent = {"xmin": 0, "xmax": assessment.duration}
     grid = [
         {"class": INTERVAL_TIER, "name": name, "entries": list(_in_order(labels, assessment.duration)), **extent}
@@ -63,6 +66,11 @@ def _sound_tiers(assessment: Assessment) -> dict[str, list[Labelled]]:
         ],
         "habits": [(0.0, assessment.duration, habits_label(assessment.habits))],
     }
+
+
+def _copy_of_marks(tiers: dict[str, list[Labelled]], duration: Seconds) -> str:
+    marks = {task: "".join(mark for *_, mark in _in_order(tiers[task], duration)) for task in ("reduction", "liaison")}
+    return "; ".join(f"{task} {own}" for task, own in marks.items())
 
 
 def _overall(assessment: Assessment) -> Iterator[str]:

@@ -2,17 +2,19 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, fields
+from decimal import Decimal
 
 from legato.assessment import Assessment, Phone, ReductionCues, Scores, Word
 from legato.reports.sounds import habits_label
 from legato.rhythm.measures import Rhythm
 
-Cell = str | float | bool | None
+Cell = str | float | Decimal | bool | None
 Row = dict[str, Cell]
 
 DECIMALS = 4
+GRADE_PREFIX = "grade_"
 FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 RHYTHM_COLUMNS = tuple(field.name for field in fields(Rhythm))
@@ -60,7 +62,7 @@ def grading_cells(assessment: Assessment) -> Row:
 
 def grade_columns(rows: Iterable[Row]) -> list[str]:
     """These depend on which graders the user gave."""
-    return list(dict.fromkeys(column for row in rows for column in row if column.startswith("grade_")))
+    return list(dict.fromkeys(column for row in rows for column in row if column.startswith(GRADE_PREFIX)))
 
 
 def rhythm_cells(rhythm: Rhythm) -> Row:
@@ -77,14 +79,19 @@ def csv_line(cells: Iterable[Cell]) -> str:
     return line.getvalue().removesuffix("\r\n") + "\n"
 
 
+def csv_lines_between(first: Collection[Cell], rows: Iterable[Iterable[Cell]], last: Collection[Cell]) -> str:
+    """Each row between the same `first` and `last` cells, which are written only once."""
+    opening = csv_line([*first, ""])[:-1]
+    closing = csv_line(["", *last]) if last else "\n"
+    return "".join(opening + csv_line(row)[:-1] + closing for row in rows)
+
+
 def _written(cell: Cell) -> Cell:
-    if isinstance(cell, bool):
-        return str(cell).lower()
     if isinstance(cell, float):
         return round(cell, DECIMALS)
-    if isinstance(cell, str) and cell.lstrip().startswith(FORMULA_STARTS):
-        return f"'{cell}"
-    return cell
+    if isinstance(cell, str):
+        return f"'{cell}" if cell.lstrip().startswith(FORMULA_STARTS) else cell
+    return str(cell).lower() if isinstance(cell, bool) else cell
 
 
 def _word_cells(index: int, word: Word) -> Row:

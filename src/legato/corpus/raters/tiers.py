@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from legato.connected.sites import Task
 from legato.errors import InputError
 from legato.phonetics.phones import Seconds
+from legato.reports.praat import MODEL_LABELS
 from legato.textgrid import Tier, holds
 
 TASKS: tuple[Task, ...] = ("reduction", "liaison")
@@ -32,12 +33,15 @@ class Sheet:
     marks: tuple[RaterMark, ...]
     words: Tier | None = None
     """The word tier of the same file, which tells best what each mark lies on."""
+    as_prefilled: bool = False
+    """Its labels are just those that Legato wrote into the file."""
 
 
 def read_sheets(tiers: Sequence[Tier], task: Task, names: Sequence[str] = (), owner: str = "") -> list[Sheet]:
     """Tiers that share a name are different raters', told apart by their order."""
     wanted = {name.strip().casefold() for name in names}
     words = next((tier for tier in tiers if holds(tier, "words")), None)
+    prefilled = _prefilled_labels(tiers, task)
     sheets, seen = [], Counter[str]()
     for tier in tiers:
         rater = rater_of(tier.name, task)
@@ -46,7 +50,9 @@ def read_sheets(tiers: Sequence[Tier], task: Task, names: Sequence[str] = (), ow
         if rater is not None:
             name = " ".join(filter(None, (owner, rater))) or UNNAMED
             seen[name] += 1
-            sheets.append(Sheet(name if seen[name] == 1 else f"{name} ({seen[name]})", _marks(tier), words))
+            marks = _marks(tier)
+            unchanged = [mark.yes for mark in marks] == prefilled
+            sheets.append(Sheet(name if seen[name] == 1 else f"{name} ({seen[name]})", marks, words, unchanged))
     return sheets
 
 
@@ -58,6 +64,12 @@ def rater_of(tier_name: str, task: Task) -> str | None:
     """
     rest, found = re.subn(rf"(?<![^\W\d_]){task}s?(?![^\W\d_])", " ", tier_name.casefold())
     return " ".join(re.findall(r"[^\W_]+", rest)) if found else None
+
+
+def _prefilled_labels(tiers: Sequence[Tier], task: Task) -> list[bool] | None:
+    copy = " ".join(interval.label for tier in tiers if tier.name == MODEL_LABELS for interval in tier.intervals)
+    found = re.search(rf"{task} ([01?]+)", copy)
+    return [LABELS[label] for label in found[1] if label in LABELS] if found else None
 
 
 def _marks(tier: Tier) -> tuple[RaterMark, ...]:

@@ -22,6 +22,7 @@ NATIVE_STYLE: dict[str, Any] = {
     "linewidths": 0.9,
 }
 NATIVE_LABEL = "Native English readers"
+NO_REGION = {"files": "too short to place", "groups": "too few speakers to place"}
 MARGIN, REGION_MARGIN = 0.14, 0.02
 REGION_REACH = 0.4
 """How far a region may widen the view, as a share of it. Past that it is cut, or the landmarks would merge."""
@@ -31,13 +32,18 @@ NOTE_CHARACTERS, NOTE_INCHES = 66, 0.14
 Named = Sequence[tuple[str, Placement]]
 
 
-def draw_planes(speakers: Named, pauses: Pauses, planes: Sequence[Plane] = PLANES, *, sources: bool = True) -> Figure:
-    """`pauses` is the rule that the speakers were placed by. `sources` prints the landmarks' sources on the picture."""
+def draw_planes(
+    speakers: Named, pauses: Pauses, planes: Sequence[Plane] = PLANES, *, sources: bool = True, noun: str = "files"
+) -> Figure:
+    """`pauses` is the rule that the speakers were placed by. `sources` prints the landmarks' sources on the picture.
+
+    `noun` is what the legend calls them: `files` or `groups`.
+    """
     note = textwrap.wrap(references.describe_references(pauses), NOTE_CHARACTERS * len(planes)) if sources else []
     with canvas.house_style():
         figure, panels = canvas.new_figure(len(planes), NOTE_INCHES * len(note))
         for axes, plane in zip(panels, planes, strict=True):
-            series = [*_draw_speakers(axes, plane, speakers), *draw_references(axes, plane, pauses)]
+            series = [*_draw_speakers(axes, plane, speakers, noun), *draw_references(axes, plane, pauses)]
             _frame(axes, plane, speakers, pauses)
         if note:
             figure.suptitle("\n".join(note), x=0.01, ha="left", size=8, color=canvas.QUIET)
@@ -63,18 +69,18 @@ def label_references(axes: Axes, plane: Plane, pauses: Pauses, others: Sequence[
     canvas.label_points(axes, labels, [point.tolist() for point in others])
 
 
-def _draw_speakers(axes: Axes, plane: Plane, speakers: Named) -> list[tuple[Any, str]]:
+def _draw_speakers(axes: Axes, plane: Plane, speakers: Named, noun: str) -> list[tuple[Any, str]]:
     if len(speakers) > canvas.SERIES:
         colour, marker = next(canvas.series_styles())
         points = np.array([placement.point[plane.columns] for _, placement in speakers])
         dots = axes.scatter(points[:, 0], points[:, 1], 14, colour, marker=marker, alpha=0.6, linewidths=0)
-        return [(dots, f"{len(speakers)} files (regions not shown)")]
+        return [(dots, f"{len(speakers)} {noun} (regions not shown)")]
     series: list[tuple[Any, str]] = []
     for (name, placement), (colour, marker) in zip(speakers, canvas.series_styles(), strict=False):
         x, y = placement.point[plane.columns]
         dot = axes.scatter(x, y, 80, colour, marker=marker, edgecolors="white", zorder=4)
         outline = placement.outline(plane)
-        series.append((dot, canvas.short_label(name) + (" (too short to place)" if outline is None else "")))
+        series.append((dot, canvas.short_label(name) + (f" ({NO_REGION[noun]})" if outline is None else "")))
         if outline is not None:
             axes.fill(*outline.T, facecolor=(colour, 0.1), edgecolor=colour, linestyle="--", zorder=1)
     if any(placement.covariance is not None for _, placement in speakers):

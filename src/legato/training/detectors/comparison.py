@@ -107,6 +107,11 @@ def _census_lines(task: str, census: Census) -> Lines:
     yield from agreement_lines(task, census.labels)
     yield from word_count_lines("Labels that fell on no site", census.no_site)
     yield f"Labels used: {census.used}, from {census.speakers} speakers"
+    if census.as_prefilled:
+        yield (
+            f"Of those, {census.as_prefilled} are from prefilled files in which no label was changed. "
+            "Unless raters checked them, they are model-labelled, and the figures are too high."
+        )
 
 
 def _standing_lines(detectors: Mapping[str, Standing], paper: Mapping[str, Published]) -> Lines:

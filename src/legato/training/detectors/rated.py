@@ -37,6 +37,8 @@ class Census:
     speakers: int
     no_site: dict[str, dict[str, int]]
     """Labels that no detector can learn from, by reason and then by word."""
+    as_prefilled: int
+    """How many of those that were used come from tiers in which no rater changed a model's label."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,7 @@ class _Gathered:
     examples: Examples | None
     text_entities: list[str]
     no_site: list[tuple[str, str]]
+    as_prefilled: int
 
 
 def read_rated(
@@ -102,6 +105,7 @@ def _gather(speech: AlignedSpeech, sheets: Sequence[Sheet], packaged: Detector, 
         with_packaged_odds(examples_of(speech, rated, labels, speaker), packaged, speech, rated) if used else None,
         [item.entity for item in used.values()],
         [(why_no_verdict(item, task, times), item.text) for item in labelled if item.word not in used],
+        len(used) if all(sheet.as_prefilled for sheet in sheets) else 0,
     )
 
 
@@ -115,7 +119,8 @@ def _rated(task: Task, parts: Sequence[_Gathered], left_out: Sequence[LeftOut]) 
     if examples is None or (shortfall := _shortfall(examples)):
         cause = "none of the labels can be used" if examples is None else shortfall
         raise InputError(f"{task}: {cause}{_losses(agreement, no_site, left_out)}")
-    census = Census(agreement, len(examples), len(set(examples.speakers.tolist())), dict(no_site))
+    speakers, as_prefilled = len(set(examples.speakers.tolist())), sum(part.as_prefilled for part in parts)
+    census = Census(agreement, len(examples), speakers, dict(no_site), as_prefilled)
     return Rated(task, examples, np.array([entity for part in parts for entity in part.text_entities]), census)
 
 
