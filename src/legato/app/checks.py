@@ -72,7 +72,7 @@ def change(pairs: Sequence[tuple[Count, Count]]) -> Change | None:
     (p, p_variance), (q, q_variance) = _shrunk(before), _shrunk(after)
     independent = Z * math.sqrt(p_variance + q_variance)
     squares = sum((_residual(late, after) - _residual(early, before)) ** 2 for early, late in pairs)
-    clustered = _student_t(len(pairs) - 1) * math.sqrt(squares * len(pairs) / (len(pairs) - 1))
+    clustered = student_t(len(pairs) - 1) * math.sqrt(squares * len(pairs) / (len(pairs) - 1))
     low = max(min(q - p - independent, difference - clustered), -1)
     high = min(max(q - p + independent, difference + clustered), 1)
     return Change(
@@ -94,10 +94,10 @@ def _residual(part: Count, whole: Count) -> float:
     return (part.made - part.judged * whole.made / whole.judged) / whole.judged
 
 
-def _student_t(freedom: int) -> float:
+def student_t(freedom: int) -> float:
     """The 97.5th percentile, by Cornish and Fisher's expansion. Tables give 2.571 and 2.201.
 
-    >>> round(_student_t(5), 2), round(_student_t(11), 2)
+    >>> round(student_t(5), 2), round(student_t(11), 2)
     (2.57, 2.2)
     """
     return Z + 2.372 / freedom + 2.823 / freedom**2 + 2.556 / freedom**3

@@ -1,15 +1,14 @@
 """Data to take away: all of a learner's, and an assignment's tables and pages."""
 
-import io
 import json
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, fields
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from urllib.parse import quote
-from zipfile import ZIP_DEFLATED, ZipFile
 
+from legato.app.downloads import Files
 from legato.app.mastery import mastery_of
 from legato.app.store import Assignment, Attempt, DrillAnswer, Learner, Store
 from legato.audio import read_audio
@@ -23,18 +22,9 @@ from legato.reports.pages.recording import recording_page
 from legato.reports.table import Row, csv_table, to_csv
 
 FORMAT = 1
-Files = Iterator[tuple[str, bytes]]
 
 _DRAWING = threading.Lock()
 """Matplotlib's settings are global."""
-
-
-def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
-    content = io.BytesIO()
-    with ZipFile(content, "w", ZIP_DEFLATED) as archive:
-        for name, file in files:
-            archive.writestr(name, file)
-    return content.getvalue()
 
 
 def for_spreadsheet(table: str) -> bytes:
@@ -54,8 +44,14 @@ def learner_files(store: Store, learner: Learner) -> Files:
     progress: list[Row] = [asdict(mastery_of(skill.id, attempts)) for skill in skills()]
     yield "progress.csv", for_spreadsheet(csv_table(("skill", "stage", "made", "judged"), progress))
     for attempt in attempts:
-        yield f"recordings/{attempt.id}.mp3", store.mp3(attempt.id)
-        yield f"recordings/{attempt.id}.json", store.result(attempt.id).to_json().encode()
+        yield f"recordings/{attempt.id}.mp3", partial(store.mp3, attempt.id)
+        yield f"recordings/{attempt.id}.json", partial(_result_file, store, attempt)
+        if first := store.first_result(attempt.id):
+            yield f"recordings/{attempt.id}.first.json", first.encode()
+
+
+def _result_file(store: Store, attempt: Attempt) -> bytes:
+    return store.result(attempt.id).to_json().encode()
 
 
 def attempt_page(store: Store, attempt: Attempt) -> str:

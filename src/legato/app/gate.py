@@ -70,7 +70,7 @@ class Gate:
             else:
                 raise HTTPException(404, "There is no WebSocket at this address.")
         except (HTTPException, SQLAlchemyError) as error:
-            answer = problem(error)
+            answer = problem(error, request)
         await answer(scope, receive, send_with_headers)
 
     def _is_from_allowed_site(self, request: HTTPConnection) -> bool:

@@ -1,4 +1,4 @@
-"""Every failure as JSON: `{"error": {"code": ..., "message": ...}}`."""
+"""Every failure as JSON, `{"error": {"code": ..., "message": ...}}`, or as a page where a browser opened a link."""
 
 import errno
 import logging
@@ -7,10 +7,12 @@ from http import HTTPStatus
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import HTMLResponse, JSONResponse, Response
 from sqlalchemy import exc as sql
 from starlette.exceptions import HTTPException
+from starlette.requests import HTTPConnection
 
+from legato.app.refusals import describe_invalid, refusal_page
 from legato.app.store import NotFoundError
 from legato.app.store.database import is_disk_full
 from legato.errors import InputError
@@ -54,8 +56,13 @@ def answer_with_problems(app: FastAPI) -> None:
         app.add_exception_handler(kind, _handle)
 
 
-def problem(error: Exception) -> JSONResponse:
+def problem(error: Exception, request: HTTPConnection) -> Response:
+    is_for_person = not request.scope["path"].startswith("/v1/")
+    if is_for_person and isinstance(error, RequestValidationError):
+        error = InputError(describe_invalid(error.errors()[0]))
     status, cause = describe(failure := _as_http(error))
+    if is_for_person and request.headers.get("accept", "").startswith("text/html"):
+        return HTMLResponse(refusal_page(status, cause["message"]), status, failure.headers)
     return JSONResponse({"error": cause}, status, failure.headers)
 
 
@@ -66,8 +73,8 @@ def describe(error: Exception) -> tuple[int, dict[str, str]]:
     return failure.status_code, {"code": code, "message": failure.detail}
 
 
-async def _handle(_: Request, error: Exception) -> JSONResponse:
-    return problem(error)
+async def _handle(request: Request, error: Exception) -> Response:
+    return problem(error, request)
 
 
 def _as_http(error: Exception) -> HTTPException:

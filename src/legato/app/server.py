@@ -9,12 +9,16 @@ from fastapi.staticfiles import StaticFiles
 
 from legato.app.gate import Gate
 from legato.app.problems import answer_with_problems
-from legato.app.routes import api, assignments, attempts, learners, progress, session, stream, voice
+from legato.app.routes import api, assignments, attempts, download, learners, progress, session, stream, voice
 from legato.app.services import Services
 from legato.reports.pages.templating import ASSETS
 from legato.version import __version__
 
-ROUTERS = [part.router for part in (api, stream, session, learners, attempts, progress, voice, assignments)]
+ROUTERS = [
+    *(part.router for part in (api, stream, session, download)),
+    *(part.router for part in (learners, attempts, progress, voice)),
+    *(part.router for part in (assignments,)),
+]
 STATIC = Path(__file__).parent / "static"
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 """Windows takes these from its registry, where other programs leave wrong ones."""

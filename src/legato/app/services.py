@@ -1,11 +1,12 @@
 """What the routes work with, and the checks that they ask for by a parameter's type."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
 
 from legato.app.access import Access, Caller
+from legato.app.downloads import Downloads
 from legato.app.model_voice import ModelVoice
 from legato.app.reassessment import Reassessor
 from legato.app.store import Attempt, Learner, Store
@@ -22,6 +23,7 @@ class Services:
     workers: Workers
     voice: ModelVoice
     access: Access
+    downloads: Downloads = field(default_factory=Downloads)
 
     @property
     def reassessor(self) -> Reassessor:

@@ -24,7 +24,7 @@ _INVISIBLE = re.compile(r"[\u200b\u2060\ufeff]")
 def _one_line(name: str) -> str:
     if name := " ".join(_INVISIBLE.sub("", printable(name)).split()):
         return name
-    raise ValueError("this is empty")
+    raise ValueError("is empty")
 
 
 def _storable(text: str) -> str:

@@ -7,10 +7,10 @@ from fastapi import APIRouter, Body, Depends, Response
 from fastapi.responses import HTMLResponse
 from pydantic import StringConstraints
 
-from legato.app.exports import AssignmentReadings, zipped
+from legato.app.exports import AssignmentReadings
 from legato.app.limits import NAME_CHARACTERS, NAMES_AT_ONCE
 from legato.app.matching import match_learner, suggest_name
-from legato.app.routes.download import download
+from legato.app.routes.download import Zipper, download
 from legato.app.services import TEACHER_ONLY, AppServices
 from legato.app.store import Assignment, Learner
 from legato.app.uploads import Id, Name, Text
@@ -116,5 +116,5 @@ def missed_csv(work: CurrentReadings) -> Response:
 
 
 @router.get("/assignments/{assignment_id}/export", dependencies=TEACHER_ONLY)
-async def export(work: CurrentReadings, services: AppServices) -> Response:
-    return download(await services.workers.run(lambda: zipped(work.files())), work.assignment.title, "zip")
+async def export(work: CurrentReadings, zipper: Zipper) -> Response:
+    return await zipper.download(work.files(), work.assignment.title)

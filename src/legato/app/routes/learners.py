@@ -4,10 +4,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Body, Response
 
-from legato.app.exports import learner_files, zipped
+from legato.app.exports import learner_files
 from legato.app.limits import NAMES_AT_ONCE
-from legato.app.routes.download import download
-from legato.app.services import TEACHER_ONLY, AppServices, CurrentCaller, OwnLearner
+from legato.app.routes.download import Zipper
+from legato.app.services import TEACHER_ONLY, AppServices, OwnLearner
 from legato.app.store import Learner
 from legato.app.uploads import Name
 from legato.phonetics.accents import Accent
@@ -28,9 +28,8 @@ def issue_token(learner: OwnLearner, services: AppServices) -> dict[str, str]:
 
 
 @router.get("/{learner_id}/export")
-async def export(learner: OwnLearner, caller: CurrentCaller, services: AppServices) -> Response:
-    content = await services.workers.run(lambda: zipped(learner_files(services.store, learner)), caller.learner_id)
-    return download(content, f"Legato {learner.name}", "zip")
+async def export(learner: OwnLearner, zipper: Zipper, services: AppServices) -> Response:
+    return await zipper.download(learner_files(services.store, learner), f"Legato {learner.name}")
 
 
 @router.put("/{learner_id}/accent")

@@ -119,7 +119,12 @@ export function save(blob, name) {
 }
 
 export const sentenceCase = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-export const percent = (share) => `${Math.round(share * 100)}%`;
+/** A tie goes to the even digit, as on the pages that the server draws: 5 of 8 is 62% everywhere. */
+export function figure(value, decimals = 1) {
+  const isTie = Math.abs((value * 2 ** (decimals + 1)) % 2) === 1;
+  return (isTie ? (2 * Math.round((value * 10 ** decimals) / 2)) / 10 ** decimals : value).toFixed(decimals);
+}
+export const percent = (share) => `${figure(share * 100, 0)}%`;
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 export const tally = ({ made, judged }) => (judged ? [percent(made / judged), " ", h("small", `of ${judged}`)] : "–");
 export const day = (time) => new Date(time).toLocaleDateString("en", { day: "numeric", month: "short" });

@@ -27,7 +27,7 @@ export async function sendRecording(learner, audio, task, limits) {
   return post(`/app/learners/${learner.id}/attempts`, body);
 }
 
-async function request(method, path, body, retries = RETRIES) {
+export async function request(method, path, body, retries = RETRIES) {
   const json = body && !(body instanceof FormData) && { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
   const response = await fetch(path, { method, body, ...json }).catch(() => {
     throw new Refusal("Legato is not answering. Check that it is still running, and try again.", 0);

@@ -1,6 +1,7 @@
 // Mastery over time, the check's result, recent recordings, and the learner's data.
 
-import { button, confirmed, counted, day, h, heading, link, meter, percent, tally, unmarked } from "../dom.js";
+import { button, confirmed, counted, day, figure, h, heading, link, meter, percent, tally, unmarked } from "../dom.js";
+import { downloadButton } from "../download.js";
 import { get, remove } from "../http.js";
 import { go, own, session } from "../session.js";
 
@@ -89,12 +90,12 @@ function recordings(attempts) {
 }
 
 function recording({ id, text, created, status, total }) {
-  const outcome = TROUBLES[status] ? h("small", TROUBLES[status]) : total != null && h("b", total.toFixed(1));
+  const outcome = TROUBLES[status] ? h("small", TROUBLES[status]) : total != null && h("b", figure(total));
   return h("li", h("a.example", { href: `#/attempt/${id}` }, unmarked(text) || "Free speech"), outcome, h("small", day(created)));
 }
 
 function yourData() {
-  const actions = h("div.row", link("Export everything", own("/export")), button("Delete everything", deleteData, { kind: "danger" }));
+  const actions = h("div.row", downloadButton("Export everything", own("/export")), button("Delete everything", deleteData, { kind: "danger" }));
   return h("section.stack", h("h2", "Your data"), h("p.quiet", "The export is a zip file of all your recordings, results and answers."), actions);
 }
 

@@ -1,0 +1,39 @@
+// Saving a file that the server makes. A failure is a message on the page, and a wait shows its progress.
+
+import { button, h, save } from "./dom.js";
+import { get, pause, request } from "./http.js";
+
+const POLL_MILLISECONDS = 400;
+
+/** `settings` are those of `button`. */
+export function downloadButton(label, path, settings = {}) {
+  const bar = h("progress", { "aria-label": `Preparing: ${label}`, hidden: true });
+  const control = button(label, download, settings);
+
+  async function download() {
+    if (control.ariaBusy) return;
+    const ticket = crypto.getRandomValues(new Uint32Array(2)).join("-");
+    control.ariaBusy = "true";
+    follow(ticket);
+    try {
+      const response = await request("GET", `${path}?ticket=${ticket}`);
+      const name = /filename\*=UTF-8''(.+)/.exec(response.headers.get("Content-Disposition"))?.[1];
+      save(await response.blob(), name ? decodeURIComponent(name) : settings.name);
+    } finally {
+      control.ariaBusy = null;
+      bar.hidden = true;
+      bar.removeAttribute("value");
+    }
+  }
+
+  async function follow(ticket) {
+    await pause(POLL_MILLISECONDS);
+    while (control.ariaBusy) {
+      bar.hidden = false;
+      const share = await get(`/app/downloads?ticket=${ticket}`).catch(() => null);
+      if (share != null && control.ariaBusy) bar.value = share;
+      await pause(POLL_MILLISECONDS);
+    }
+  }
+  return h("span.saving", control, bar);
+}
