@@ -15,7 +15,7 @@ from legato.alignment.emissions import emissions
 from legato.alignment.evidence import Evidence, has_speech
 from legato.alignment.fit import speaking
 from legato.alignment.given import read_alignment
-from legato.alignment.reading import align_reading
+from legato.alignment.script import align_learner
 from legato.alignment.speech import AlignedSpeech
 from legato.alignment.transcript import list_words
 from legato.assessment import Assessment, with_notation
@@ -117,10 +117,10 @@ class Assessor:
         prompt = prompt or self._recognise(samples, frames)
         if alignment is not None:
             found = read_alignment(Path(alignment), prompt, len(scores), scores)
+        elif prompt.words and has_speech(frames):
+            found = align_learner(scores, prompt, int(speaking(frames.probabilities).sum()), encoder)
         else:
-            found = (
-                align_reading(scores, prompt, encoder.costs) if prompt.words and has_speech(frames) else Alignment(())
-            )
+            found = Alignment(())
         return AlignedSpeech(prompt, samples, frames, scores, found, encoder, unshifted=alignment is not None)
 
     def _encode(self, samples: Samples) -> Frames:

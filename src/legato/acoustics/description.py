@@ -62,6 +62,10 @@ class EvidenceThresholds:
     opening_phones: float = 7.0
     opening_share: float = 0.7
     """A shorter one will do if it accounts for nearly all of the speech: a reading that stops after a few words."""
+    least_likeness: float = 0.38
+    """A reading that matches too little will do if all of its words, each taken as tried, have this `likeness`."""
+    least_word_likeness: float = 0.24
+    """For a prompt of one word, which a wrong sound or two must not turn away."""
     worst_gop_cost: float = 3.0
     """The mean GOP cost at a site beyond which other sounds were said there, and neither verdict would be true."""
 

@@ -1,5 +1,6 @@
 """What was said when."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -64,3 +65,11 @@ def align(scores: Matrix, prompt: Prompt, costs: Costs, beam: float = BEAM) -> A
         segments.append(segment)
         start = end
     return Alignment(tuple(segments))
+
+
+def moved(alignment: Alignment, frames: int, words: Sequence[int]) -> list[AlignedPhone]:
+    """The segments of an excerpt that starts after so many frames. `words` has each word's index in the whole."""
+    return [
+        s._replace(start=s.start + frames, end=s.end + frames, word=NO_WORD if s.word == NO_WORD else words[s.word])
+        for s in alignment.segments
+    ]

@@ -1,21 +1,17 @@
-"""Whether a recording can support a result, and a verdict. A forced aligner would fit the prompt to anything."""
+"""Whether a recording can support a result, and a verdict."""
 
 from functools import cached_property
-from math import sqrt
 
-from legato.acoustics.description import EvidenceThresholds
 from legato.acoustics.frames import Frames
 from legato.acoustics.quality import clipped_share, contrast
 from legato.acoustics.spectra import Matrix
-from legato.alignment.fit import PromptMatch, gop_cost, match, speaking
+from legato.alignment.fit import gop_cost, speaking
+from legato.alignment.script import script_fit
 from legato.alignment.speech import AlignedSpeech
 from legato.assessment import Status
-from legato.text.words import Prompt
 
 LEAST_SPEECH = 10
 """Frames."""
-SHORT_SENTENCE = range(2, 5)
-"""Words."""
 LEAST_CONTRAST_DB = 10.0
 MOST_CLIPPED = 0.75
 """Past either of these, about one sure verdict in twenty would be the reverse of the clean recording's."""
@@ -34,16 +30,6 @@ def has_speech(frames: Frames) -> bool:
     return speaking(frames.probabilities).sum() >= LEAST_SPEECH
 
 
-def is_on_script(found: PromptMatch, prompt: Prompt, least: EvidenceThresholds) -> bool:
-    is_long = (
-        found.phones >= least.long_match_phones and max(found.of_prompt, found.of_speech) >= least.long_match_share
-    )
-    is_opening = found.phones >= least.opening_phones and found.of_speech >= least.opening_share
-    least_match = least.least_short_match if len(prompt.words) in SHORT_SENTENCE else least.least_match
-    is_alike = sqrt(found.of_prompt * found.of_speech) >= least_match
-    return is_alike or is_long or is_opening
-
-
 class Evidence:
     def __init__(self, speech: AlignedSpeech, aligned_by_user: bool = False) -> None:
         self._speech = speech
@@ -57,13 +43,8 @@ class Evidence:
             return "no_speech"
         if self._aligned_by_user:
             return "ok"
-        if not speech.alignment.places:
-            return "off_script"
-        return "ok" if is_on_script(self.match, speech.prompt, speech.encoder.evidence) else "off_script"
-
-    @cached_property
-    def match(self) -> PromptMatch:
-        return match(self._gop_cost, self._speech.alignment, self._speech.prompt, int(self._speaking.sum()))
+        fit = script_fit(speech.scores, speech.alignment, speech.prompt, int(self._speaking.sum()))
+        return "ok" if fit.is_on_script(speech.encoder.evidence) else "off_script"
 
     @property
     def warnings(self) -> tuple[str, ...]:

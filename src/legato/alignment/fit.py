@@ -5,15 +5,23 @@ from itertools import pairwise
 
 import numpy as np
 
-from legato.acoustics.sounds import ANY_SPEECH, SILENCE, STATES_PER_PHONE
+from legato.acoustics.sounds import ANY_SPEECH, MANNERS, SILENCE, SOUNDS, STATES_PER_PHONE
 from legato.acoustics.spectra import Matrix
 from legato.alignment.aligner import Alignment
+from legato.phonetics.substitutions import SUBSTITUTES
 from legato.text.words import Prompt
 
 NO_LIKENESS = 3.0
 """The mean GOP cost at which a phone earns no credit. One that fits perfectly earns 1."""
 LEAP = 2.0
 """The credit that a skip takes away: with skips, some words of a long text can be found in any speech."""
+SUBSTITUTE_CREDIT, SAME_MANNER_CREDIT = 0.5, 0.3
+"""Towards `likeness`: what a sound earns that learners say for the phone, and any other of its broad class."""
+
+_NEAR_SOUNDS = np.maximum(
+    SUBSTITUTE_CREDIT * np.array([[heard in SUBSTITUTES.get(target, ()) for heard in SOUNDS] for target in SOUNDS]),
+    SAME_MANNER_CREDIT * (MANNERS.T @ MANNERS) + (1 - SAME_MANNER_CREDIT) * np.eye(len(SOUNDS)),
+)
 
 
 @dataclass(frozen=True)
@@ -23,6 +31,11 @@ class PromptMatch:
     of_prompt: float
     of_speech: float
     """That credit as a share of the prompt, and of the time spent speaking."""
+
+    @property
+    def mutual(self) -> float:
+        """The geometric mean of the two shares."""
+        return float(np.sqrt(self.of_prompt * self.of_speech))
 
 
 def gop_cost(scores: Matrix, alignment: Alignment) -> Matrix:
@@ -43,6 +56,20 @@ def match(gop_costs: Matrix, alignment: Alignment, prompt: Prompt, speech_frames
     return PromptMatch(
         phones, phones / sum(len(word.citation) for word in prompt.words), frames / max(speech_frames, 1)
     )
+
+
+def likeness(scores: Matrix, alignment: Alignment, speech_frames: int) -> float:
+    """From 0 to 1: how like the aligned phones the speech is, if a near sound earns part of a phone's credit.
+
+    It falls with the share of the speech that the phones leave over.
+    """
+    phones = [segment for segment in alignment.segments if segment.phone]
+    credits, gop_costs = [], gop_cost(scores, alignment)
+    for start, end, sound, *_ in phones:
+        heard = np.exp(scores[start:end]).reshape(end - start, -1, STATES_PER_PHONE)[:, :ANY_SPEECH].sum(axis=(0, 2))
+        credits.append(max(_NEAR_SOUNDS[sound] @ heard / heard.sum(), 1 - gop_costs[start:end].mean() / NO_LIKENESS))
+    covered = sum(segment.end - segment.start for segment in phones) / max(speech_frames, 1)
+    return float(np.mean(credits or [0]) * np.sqrt(min(covered, 1)))
 
 
 def speaking(probabilities: Matrix) -> np.ndarray:

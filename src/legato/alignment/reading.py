@@ -8,8 +8,9 @@ from math import inf
 from legato.acoustics.description import Costs
 from legato.acoustics.sounds import ANY_SPEECH, IS_WEAK_VOWEL, SILENCE
 from legato.acoustics.spectra import Matrix
-from legato.alignment.aligner import AlignedPhone, Alignment, align
+from legato.alignment.aligner import AlignedPhone, Alignment, align, moved
 from legato.alignment.anchors import Anchor, find_anchors
+from legato.alignment.neighbours import with_neighbours_restored
 from legato.alignment.network import NO_WORD
 from legato.text.words import Prompt, PromptWord
 
@@ -31,6 +32,9 @@ LONGEST_WEAK_VOWEL = 30
 
 
 def align_reading(scores: Matrix, prompt: Prompt, costs: Costs) -> Alignment:
+    if len(prompt.words) == 1:
+        # Whatever was said is a try at the word. The evidence says whether it was near enough.
+        return align(scores, prompt, every_word(costs), inf)
     anchors = find_anchors(scores, prompt) if len(prompt.words) > SHORT_TEXT else []
     segments: list[AlignedPhone] = []
     for start, stop in pairwise([Anchor(0, 0), *anchors, Anchor(len(scores), len(prompt.words))]):
@@ -39,7 +43,11 @@ def align_reading(scores: Matrix, prompt: Prompt, costs: Costs) -> Alignment:
             if segments and segment.sound == segments[-1].sound == SILENCE and segment.word == segments[-1].word:
                 segment = segment._replace(start=segments.pop().start)
             segments.append(segment)
-    return Alignment(tuple(segments))
+    return with_neighbours_restored(Alignment(tuple(segments)), scores, prompt, costs)
+
+
+def every_word(costs: Costs) -> Costs:
+    return replace(costs, skip=inf, early_stop=inf, unscripted=UNSCRIPTED_IN_ATTEMPT)
 
 
 def _between(scores: Matrix, prompt: Prompt, start: Anchor, stop: Anchor, costs: Costs) -> list[AlignedPhone]:
@@ -50,14 +58,7 @@ def _between(scores: Matrix, prompt: Prompt, start: Anchor, stop: Anchor, costs:
     found = align(frames, part, costs, beam)
     if stop.word == len(prompt.words) and (reached := _broken_off(list(found.places), len(part.words))):
         found = align(frames, part.part(0, reached + LONGEST_STUMBLE), replace(costs, early_stop=0.0), beam)
-    return [
-        segment._replace(
-            start=segment.start + start.frame,
-            end=segment.end + start.frame,
-            word=segment.word if segment.word == NO_WORD else segment.word + start.word,
-        )
-        for segment in found.segments
-    ]
+    return moved(found, start.frame, range(start.word, stop.word))
 
 
 def _broken_off(said: list[int], count: int) -> int | None:
@@ -118,5 +119,4 @@ def _attempt(
 ) -> list[AlignedPhone]:
     """The same frames, aligned again with none of these words skipped."""
     span = Anchor(segments[0].start, words.start), Anchor(segments[-1].end, words.stop)
-    attempt = replace(costs, skip=inf, early_stop=inf, unscripted=UNSCRIPTED_IN_ATTEMPT)
-    return _between(scores, prompt, *span, attempt) or segments
+    return _between(scores, prompt, *span, every_word(costs)) or segments

@@ -1,8 +1,8 @@
 """The search's costs and the thresholds of `off_script`, fitted to an encoder on speakers whom it has not heard.
 
-The cases are those of `legato evaluate slips`, but a word is cut from or doubled in the frames and not the audio, so
-that each recording is encoded once. The costs that choose between ways to say a word are not fitted: no label bears on
-them. Nor is `worst_gop_cost`, for the same reason.
+The cases for the costs are those of `legato evaluate slips`, but a word is cut from or doubled in the frames and not
+the audio, so that each recording is encoded once. The costs that choose between ways to say a word are not fitted: no
+label bears on them. Nor is `worst_gop_cost`, for the same reason.
 """
 
 import logging
@@ -15,7 +15,6 @@ from statistics import fmean
 from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from legato.acoustics.description import Costs, EvidenceThresholds
 from legato.acoustics.model import AcousticModel
@@ -23,28 +22,20 @@ from legato.acoustics.sounds import ANY_SPEECH
 from legato.acoustics.spectra import Matrix
 from legato.alignment.aligner import Alignment
 from legato.alignment.emissions import emissions
-from legato.alignment.evidence import SHORT_SENTENCE, is_on_script
-from legato.alignment.fit import PromptMatch, gop_cost, match, speaking
 from legato.alignment.network import NO_WORD
 from legato.alignment.reading import align_reading
 from legato.errors import InputError
 from legato.evaluation.slips import with_extra_word, without_word
 from legato.runtime import ENCODER_DESCRIPTION, write_json
 from legato.text import read_prompt
-from legato.text.words import Prompt
+from legato.training.script_trials import WELL_SAID, held_out_sample, merit_of, script_trials, turned_away
 from legato.training.speech import Utterance
 
-LEARNERS, NATIVES = 500, 40
-"""Recordings at most."""
-LONGEST_TEXT = 20
-"""Words. The search's time grows as the square."""
-WELL_SAID = 8
-"""The experts' mark from which a word was surely not skipped."""
-WRONG_PROMPTS, PASSAGE = 3, 10
-"""For each recording: how many other sentences are tried, and how many make a long text."""
-
 COST_STEPS = {"skip": 4.0, "unscripted": 8.0, "first_try": 8.0}
-THRESHOLD_STEPS = {"least_match": 0.04, "least_short_match": 0.04, "opening_share": 0.04, "long_match_share": 0.04}
+THRESHOLD_STEPS = dict.fromkeys(
+    ("least_match", "least_short_match", "least_likeness", "least_word_likeness", "opening_share", "long_match_share"),
+    0.04,
+)
 FALSE_SLIP, WELL_SAID_SKIPPED = "a slip is reported in an unedited reading", "a well said word is called skipped"
 SLIP_WEIGHTS = {
     "a word put into the prompt is the one skipped word": 1.0,
@@ -55,11 +46,6 @@ SLIP_WEIGHTS = {
     WELL_SAID_SKIPPED: -4.0,
 }
 """Each is a share of recordings. A false slip weighs as much as a miss of each kind, and a false skip twice that."""
-RIGHT = ("the right prompt", "the right short sentence", "the right start of a longer text")
-WRONG = ("another prompt", "another short sentence", "another long text")
-MOST_TURNED_AWAY = dict(zip(RIGHT, (0.02, 0.02, 0.1), strict=True))
-"""A poor reader's one sentence is little to find in a passage."""
-EXCESS_WEIGHT = 100.0
 
 Settings = TypeVar("Settings", Costs, EvidenceThresholds)
 Rates = dict[str, float]
@@ -71,7 +57,6 @@ _prompt = cache(read_prompt)
 class EncodedReading:
     words: list[str]
     scores: Matrix
-    speaking: NDArray[np.bool_]
     well_said: set[int]
     frames: dict[int, slice]
     """Of each word that was found, at the costs that the fit starts from."""
@@ -85,10 +70,10 @@ def fit_thresholds(speech: Sequence[Utterance], folder: Path) -> None:
     slips = cache(lambda costs: slip_rates(readings, costs))
     costs = coordinate_search(start, COST_STEPS, lambda costs: _slip_merit(slips(costs)))
     _report(costs, slips(start), slips(costs))
-    matches = prompt_matches(readings, costs)
+    trials = script_trials(speech, model, costs)
     usual = replace(model.description.evidence, **{n: getattr(EvidenceThresholds(), n) for n in THRESHOLD_STEPS})
-    evidence = coordinate_search(usual, THRESHOLD_STEPS, lambda least: _match_merit(turned_away(matches, least)), 3)
-    _report(evidence, turned_away(matches, usual), turned_away(matches, evidence), " is turned away")
+    evidence = coordinate_search(usual, THRESHOLD_STEPS, lambda least: merit_of(trials, least), 3)
+    _report(evidence, turned_away(trials, usual), turned_away(trials, evidence), " is turned away")
     write_json(folder / ENCODER_DESCRIPTION, replace(model.description, costs=costs, evidence=evidence))
 
 
@@ -108,12 +93,7 @@ def coordinate_search(
 
 
 def encode_held_out(speech: Sequence[Utterance], model: AcousticModel) -> list[EncodedReading]:
-    usable = [u for u in speech if u.held_out and 2 < len(u.prompt.words) <= LONGEST_TEXT]
-    readings = []
-    for native, most in ((False, LEARNERS), (True, NATIVES)):
-        group = [utterance for utterance in usable if utterance.native == native]
-        for row in np.linspace(0, len(group) - 1, min(most, len(group)), dtype=int):
-            readings.append(_encoded(group[row], model))
+    readings = [_encoded(utterance, model) for utterance in held_out_sample(speech)]
     if len({tuple(reading.words) for reading in readings}) < 2:
         raise InputError("the held-out training speakers have too few recordings to fit thresholds on")
     log.info("%d held-out recordings are encoded", len(readings))
@@ -127,7 +107,7 @@ def _encoded(utterance: Utterance, model: AcousticModel) -> EncodedReading:
     frames = {w: slice(found.segments[at[0]].start, found.segments[at[-1]].end) for w, at in found.places.items()}
     marks = [word.accuracy for word in utterance.marks] if utterance.marks else [WELL_SAID] * len(words)
     well_said = {index for index, mark in enumerate(marks) if mark >= WELL_SAID}
-    return EncodedReading(words, scores, speaking(probabilities), well_said, frames)
+    return EncodedReading(words, scores, well_said, frames)
 
 
 def slip_rates(readings: Sequence[EncodedReading], costs: Costs) -> Rates:
@@ -172,49 +152,6 @@ def _slips(found: Alignment, count: int) -> tuple[set[int], set[int]]:
 
 def _slip_merit(rates: Rates) -> float:
     return sum(weight * rates[name] for name, weight in SLIP_WEIGHTS.items())
-
-
-def prompt_matches(readings: Sequence[EncodedReading], costs: Costs) -> dict[str, list[tuple[PromptMatch, Prompt]]]:
-    """For each of `RIGHT` and `WRONG`. A short sentence is a reading's first words, cut out of it."""
-    rng, matches = np.random.default_rng(0), defaultdict(list)
-
-    def add(name: str, reading: EncodedReading, words: Sequence[str], stop: int | None = None) -> None:
-        scores, prompt = reading.scores[:stop], _prompt(" ".join(words))
-        found = align_reading(scores, prompt, costs)
-        spoken = int(reading.speaking[:stop].sum())
-        fit = match(gop_cost(scores, found), found, prompt, spoken) if found.places else PromptMatch(0, 0, 0)
-        matches[name].append((fit, prompt))
-
-    for reading in readings:
-        own = reading.words
-        texts = [other.words for other in readings if other.words != own]
-        others = [texts[row] for row in rng.integers(len(texts), size=PASSAGE)]
-        add(RIGHT[0], reading, own)
-        add(RIGHT[2], reading, [word for text in (own, *others) for word in text])
-        add(WRONG[2], reading, [word for text in others for word in text])
-        count = int(rng.choice(SHORT_SENTENCE))
-        if last := reading.frames.get(count - 1):
-            add(RIGHT[1], reading, own[:count], last.stop)
-        for other in others[:WRONG_PROMPTS]:
-            add(WRONG[0], reading, other)
-            # One that shares a word is a reading with slips as much as another sentence.
-            if last and not set(own[:count]) & set(other[:count]):
-                add(WRONG[1], reading, other[:count], last.stop)
-    return matches
-
-
-def turned_away(matches: Mapping[str, Sequence[tuple[PromptMatch, Prompt]]], least: EvidenceThresholds) -> Rates:
-    return {
-        name: fmean(not is_on_script(found, prompt, least) for found, prompt in matches[name])
-        for name in (*RIGHT, *WRONG)
-        if name in matches
-    }
-
-
-def _match_merit(rates: Rates) -> float:
-    """Wrong prompts caught, less right ones turned away, which weigh far more once they pass their limit."""
-    excess = sum(max(rates.get(name, 0) - most, 0) for name, most in MOST_TURNED_AWAY.items())
-    return sum(rate if name in WRONG else -rate for name, rate in rates.items()) - EXCESS_WEIGHT * excess
 
 
 def _report(fitted: object, before: Rates, after: Rates, ending: str = "") -> None:

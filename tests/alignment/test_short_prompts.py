@@ -1,0 +1,56 @@
+"""Single words, short sentences, a wrong word among right ones, and readers who struggle."""
+
+from dataclasses import replace
+from math import inf
+
+import numpy as np
+import pytest
+from planted import planted
+
+from legato import Assessor
+from legato.acoustics.description import Costs, EvidenceThresholds
+from legato.acoustics.sounds import ANY_SPEECH
+from legato.alignment.reading import align_reading
+from legato.alignment.script import script_fit
+from legato.corpus.layouts import read_corpus
+from legato.text import read_prompt
+from legato.training.script_trials import merit_of
+
+
+def tried(script, text):
+    scores, prompt = planted([(phone, 20) for phone in f"_ {script} _".split()]), read_prompt(text)
+    found = align_reading(scores, prompt, Costs())
+    return found, script_fit(scores, found, prompt, 20 * len(script.split())).is_on_script(EvidenceThresholds())
+
+
+@pytest.mark.parametrize(
+    ("script", "word"),
+    [("L AE1 P", "lap"), ("L UW1 P", "lap"), ("M AA1 R K", "bark"), ("S IY1 NG K", "think"), ("S OW1", "zoo")],
+)
+def test_a_word_with_a_sound_or_two_wrong_is_aligned_as_that_word(script, word):
+    found, is_on_script = tried(script, word)
+    assert is_on_script
+    assert [segment.phone for segment in found.phones(0)] == list(read_prompt(word).words[0].citation)
+    assert all(segment.sound != ANY_SPEECH for segment in found.segments)
+
+
+@pytest.mark.parametrize(("script", "word"), [("F IH1 SH", "lap"), ("W IH1 N D OW0", "bark"), ("S IH1 K S", "moon")])
+def test_a_quite_different_word_is_turned_away(script, word):
+    assert not tried(script, word)[1]
+
+
+@pytest.mark.parametrize("said", ["M AA1 R K", "B AA1 R N", "CH OY1 Z", "TH AW1 Z AH0 V"])
+def test_a_wrong_word_leaves_its_neighbours_boundaries_alone(said):
+    found = align_reading(planted(f"G R IY1 {said} AY1 S"), read_prompt("agree bark ice"), Costs())
+    assert (found.phones(0)[-1].end, found.phones(2)[0].start) == (18, 18 + 6 * len(said.split()))
+
+
+def test_nine_in_ten_of_the_poorest_readers_are_assessed(corpora):
+    entries = [entry for entry in read_corpus(corpora / "speechocean762") if entry.columns["split"] == "train"]
+    poor = [entry for entry in entries if float(entry.columns["total"]) < 4.5][::8]
+    assessor = Assessor(threads=1)
+    assert np.mean([assessor.assess(entry.audio, entry.text).status == "ok" for entry in poor]) >= 0.9
+
+
+def test_the_fit_never_asks_less_of_a_short_match_than_of_a_long_one():
+    assert merit_of({}, replace(EvidenceThresholds(), opening_share=0.42)) == -inf
