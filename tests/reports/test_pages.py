@@ -131,6 +131,7 @@ def test_a_tapped_word_shows_what_was_heard_and_an_unsure_sound_is_no_fault(brow
     words["far"].click()
     assert not browser.all(".detail :is(.low, .wrong, .mistake)")
     words["to"].click()
+    assert browser.texts(".detail .strong") == ["u full"]
     assert browser.texts(".detail .cues > span") == ["Vowel full", "Length short", "Loudness quiet"]
 
 

@@ -1,6 +1,7 @@
 """The rhythm of several files, or of groups of them: as rows for JSON and CSV, and in a terminal."""
 
 import json
+import os
 from collections.abc import Sequence
 from dataclasses import asdict
 
@@ -73,9 +74,12 @@ def show_files(files: Sequence[MeasuredFile], console: Console) -> None:
             _show_file(file, console)
         return
     table = _main_table("File")
+    shared = os.path.commonprefix([file.name for file in files]).rfind(os.sep) + 1
     for file in files:
         measures = asdict(file.rhythm)
-        table.add_row(Text(printable(file.name, console.encoding)), *(_figure(measures[each]) for each in MAIN))
+        table.add_row(
+            Text(printable(file.name[shared:], console.encoding)), *(_figure(measures[each]) for each in MAIN)
+        )
     console.print(table)
     console.print(Text(ALL_MEASURES, "dim"))
 

@@ -12,20 +12,22 @@ from legato.reports.sounds import phones_before
 @dataclass(frozen=True)
 class SoundChip:
     ipa: str
-    state: PhoneVerdict | Literal["inserted", "low", "plain"]
-    """The last two are for a phone that was stored with a score and no verdict."""
+    state: PhoneVerdict | Literal["inserted", "strong", "low", "plain"]
+    """`strong` is the full vowel of a missed weak form. The last two are for a phone that was stored with a score and no verdict."""
     score: float | None = None
     heard: str | None = None
 
 
 def sound_chips(word: Word) -> list[SoundChip]:
-    chips = [_chip(phone) for phone in word.phones]
+    chips = [_chip(phone, word) for phone in word.phones]
     for inserted in reversed(word.inserted):
         chips.insert(phones_before(inserted, word), SoundChip(ipa([inserted.phone]), "inserted"))
     return chips
 
 
-def _chip(phone: Phone) -> SoundChip:
+def _chip(phone: Phone, word: Word) -> SoundChip:
+    if word.reduction and word.reduction.fault and phone.phone.endswith("1") and not phone.is_mistaken:
+        return SoundChip(phone.ipa, "strong")
     if phone.verdict is None:
         low = phone.score is not None and phone.score < UNCLEAR_SCORE
         return SoundChip(phone.ipa, "low" if low else "plain", phone.score)
