@@ -14,6 +14,7 @@ import msgspec
 
 from legato.errors import InputError
 from legato.phonetics.accents import DEFAULT_ACCENT, Accent
+from legato.phonetics.links import LiaisonKind
 from legato.phonetics.notation import Sound, ipa, syllables
 from legato.phonetics.phones import Seconds
 from legato.phonetics.tunes import NamedTune, Tune
@@ -33,7 +34,6 @@ PhoneVerdict = Literal["right", "wrong", "missing", "unsure"]
 Slip = Literal["repeat", "false-start", "filler", "other"]
 StressVerdict = Literal["right", "misplaced", "unsure"]
 TargetVerdict = Literal["met", "missed", "unsure"]
-LiaisonKind = Literal["consonant-vowel", "glide", "linking-r", "same-consonant", "unreleased-stop", "coalescence"]
 
 
 @dataclass(frozen=True)

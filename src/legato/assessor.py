@@ -11,6 +11,7 @@ import numpy as np
 from legato.acoustics.frames import Frames
 from legato.advice import advise, decide_faults
 from legato.alignment.aligner import Alignment
+from legato.alignment.asides import settle_asides
 from legato.alignment.emissions import emissions
 from legato.alignment.evidence import Evidence, has_speech
 from legato.alignment.fit import speaking
@@ -90,7 +91,7 @@ class Assessor:
             models=self.models.fingerprints | recogniser,
             status=evidence.status,
             duration=round(recording.duration, 3),
-            text=speech.prompt.text if text is None else text,
+            text=speech.prompt.text,
             recognised=text is None,
             accent=accent,
             warnings=(*recording.warnings, *speech.prompt.warnings, *evidence.warnings),
@@ -114,7 +115,7 @@ class Assessor:
         samples = _recording(audio).samples
         frames, encoder = self._encode(samples), self.models.acoustic.description
         scores = emissions(frames.probabilities)
-        prompt = prompt or self._recognise(samples, frames)
+        prompt = settle_asides(scores, prompt or self._recognise(samples, frames), encoder.costs)
         if alignment is not None:
             found = read_alignment(Path(alignment), prompt, len(scores), scores)
         elif prompt.words and has_speech(frames):

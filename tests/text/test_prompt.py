@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from legato.errors import InputError
 from legato.phonetics.phones import CONSONANTS, VOWELS
 from legato.text import read_prompt
+from legato.text.prompt import parse_prompt
 from legato.text.scanner import _WORD
 
 CORPORA = Path(__file__).parents[3] / "shared" / "corpora"
@@ -38,7 +39,7 @@ def where(text, field):
         ("\ufeffsoft\u00adly zero\u200bwidth no\u00a0break", "softly zerowidth no break"),
         ("red,green,blue 1,2,3", "red green blue 1 2 3"),
         ("See www.example.com/a. Then", "See www.example.com/a Then"),
-        ("Legato™ is\r\nhere¹", "Legato is here¹"),
+        ("Legato™ is\r\nhere¹", "Legato is here"),
     ],
 )
 def test_a_word_keeps_its_spelling_less_its_punctuation(text, words):
@@ -146,11 +147,11 @@ def test_any_jumble_of_digits_and_marks_is_pronounced_or_refused(text):
     )
 )
 def test_punctuation_never_adds_drops_or_changes_a_word(pairs):
-    prompt = read_prompt("".join(word + gap for word, gap in pairs))
+    prompt = parse_prompt("".join(word + gap for word, gap in pairs))
     assert [word.text for word in prompt.words] == [word for word, _ in pairs]
 
 
-@pytest.mark.parametrize("unit", ["I can go to it and ", "[a *b ", "a.", "a@", "1,", "- ", "\n "])
+@pytest.mark.parametrize("unit", ["I can go to it and ", "[a *b ", "a.", "a@", "1,", "- ", "\n ", "A: go\n", "[1]"])
 def test_time_grows_in_step_with_the_prompt(unit):
     def seconds(repeats):
         started = time.process_time()

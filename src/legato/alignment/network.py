@@ -2,7 +2,8 @@
 
 Each word offers its readings, strong forms and weak forms, and neighbours offer their blends and contractions. A pause
 may come between words, and a glottal onset before a word's first vowel. At a cost, words may be skipped, a first try at
-a word or other unscripted speech may come between them, and the reading may stop early.
+a word or other unscripted speech may come between them, and the reading may stop early. A word of an aside,
+such as a speaker's label, may be passed over at no cost.
 """
 
 import math
@@ -55,6 +56,8 @@ def build_network(prompt: Prompt, costs: Costs) -> Network:
         lane = builder.node([builder.jump(start, costs.skip), *builder.continued(skipping, costs.skip_more)])
         skipping = [builder.jump(lane, 0.0)]
         onset = builder.after_first_try(start, word.citation) if costs.unscripted < math.inf else start
+        if word.aside:
+            arrivals.setdefault(index + 1, []).append(builder.jump(start, 0.0))
         for rank, reading in enumerate(word.readings):
             ends = builder.reading(onset, reading, index, costs.other_reading if rank else 0.0)
             arrivals.setdefault(index + 1, []).extend(ends)

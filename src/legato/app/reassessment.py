@@ -6,6 +6,7 @@ from legato.app.store import Assignment, Attempt, Store
 from legato.app.store.attempts import models_key
 from legato.assessor import Assessor
 from legato.lessons import outcomes
+from legato.text.prompt import may_read_as
 
 
 @dataclass(frozen=True)
@@ -38,4 +39,4 @@ class Reassessor:
 def is_stale(attempt: Attempt, models: str, text: str | None = None) -> bool:
     """Other models assessed it, or its assignment's `text` has changed. Free speech with no words never is stale."""
     text = attempt.text if text is None else text
-    return bool(text) and (attempt.models != models or attempt.text != text)
+    return bool(text) and (attempt.models != models or not may_read_as(text, attempt.text))

@@ -56,10 +56,12 @@ class StoredResult:
     def is_of(self, entry: Entry) -> bool | None:
         """Whether it was made from the entry's audio and text. None where there is nothing to compare."""
         from legato.corpus.audio import recording_of
+        from legato.text.prompt import may_read_as
 
         if self._stamp is None or self._result is None or entry.problem or not entry.audio.is_file():
             return None
-        if entry.text and entry.text.split() != self._result.text.split():
+        text = self._result.text
+        if entry.text and entry.text.split() != text.split() and not may_read_as(entry.text, text):
             return False
         with suppress(InputError, OSError):
             if self._stamp.audio and entry.segment is None:

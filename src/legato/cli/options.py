@@ -10,8 +10,6 @@ from typing import Annotated
 
 import typer
 
-from legato.files import read_text
-
 
 class PauseRule(StrEnum):
     EXCLUDE = "exclude"
@@ -77,6 +75,8 @@ def given_prompt(text: str | None, text_file: Path | None) -> str | None:
     if text is not None and text_file is not None:
         raise typer.BadParameter("give --text or --text-file, not both")
     if text_file is not None:
-        return read_text(text_file).strip()
+        from legato.text.documents import read_document
+
+        return read_document(text_file)
     # Bytes that the shell's encoding could not decode arrive as surrogates, which no report can hold.
     return text if text is None else text.encode("utf-8", "replace").decode()

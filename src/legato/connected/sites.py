@@ -8,14 +8,13 @@ from typing import Literal
 from legato.acoustics.sounds import GLOTTAL, IS_VOWEL, SILENCE, sound_of
 from legato.alignment.aligner import AlignedPhone
 from legato.alignment.speech import AlignedSpeech, Sounds
-from legato.assessment import LiaisonKind
-from legato.phonetics.phones import STOPS, is_vowel, unstressed
+from legato.phonetics.links import MERGED_WITH_Y, LiaisonKind, liaison_kind
+from legato.phonetics.phones import is_vowel, unstressed
 from legato.text.words import Blend, Contraction, PromptWord, Reading
 
 Task = Literal["reduction", "liaison"]
 
 SCHWA = sound_of("AH0")
-MERGED_WITH_Y = {"T": "CH", "D": "JH"}
 LONGEST_CONTEXT = 20
 """Frames of a neighbouring sound, or of a pause, that are heard with a site."""
 
@@ -134,21 +133,6 @@ def liaison_site(speech: AlignedSpeech, word: int) -> Site | None:
     if kind == "coalescence":
         return _coalescence_site(word, ending, said, following)
     return join_site(word, last, first, kind)
-
-
-def liaison_kind(ending: str, opening: str) -> LiaisonKind | None:
-    """How a word that ends in one phone can link to a word that opens with another, if it can.
-
-    >>> liaison_kind("K", "IH1"), liaison_kind("OW1", "AA1"), liaison_kind("G", "L"), liaison_kind("N", "B")
-    ('consonant-vowel', 'glide', 'unreleased-stop', None)
-    """
-    if is_vowel(opening):
-        return "linking-r" if unstressed(ending) in ("R", "ER") else "glide" if is_vowel(ending) else "consonant-vowel"
-    if ending in MERGED_WITH_Y and opening == "Y":
-        return "coalescence"
-    if ending == opening and ending not in MERGED_WITH_Y.values():
-        return "same-consonant"
-    return "unreleased-stop" if ending in STOPS and opening not in ("HH", "Y") else None
 
 
 def join_site(word: int, last: AlignedPhone, first: AlignedPhone, kind: LiaisonKind) -> Site:

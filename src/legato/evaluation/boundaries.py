@@ -19,7 +19,7 @@ from legato.errors import InputError
 from legato.evaluation.bootstrap import BootstrapEstimate, estimate_mean
 from legato.phonetics.labels import to_arpabet
 from legato.phonetics.phones import Seconds, is_vowel
-from legato.text import read_prompt
+from legato.text.prompt import parse_prompt
 from legato.textgrid import Interval, Tier, find_tier
 
 TOLERANCES = 10, 25, 50, 100
@@ -114,7 +114,7 @@ def measure_boundaries(
 
 
 def compare(assessment: Assessment, tiers: Sequence[Tier] | None) -> BoundaryErrors:
-    prompt, said = read_prompt(assessment.text), said_words(assessment)
+    prompt, said = parse_prompt(assessment.text), said_words(assessment)
     skipped = [word.text for index, word in enumerate(prompt.words) if index not in said]
     comparison = BoundaryErrors(assessment.status, len(prompt.words), skipped)
     if tiers is None:

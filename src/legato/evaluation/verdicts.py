@@ -20,7 +20,7 @@ from legato.evaluation.agreement import Agreement, measure_agreement
 from legato.evaluation.bootstrap import BootstrapEstimate, estimate_mean, estimate_of
 from legato.evaluation.boundaries import said_words
 from legato.evaluation.metrics import EVEN_ODDS, accuracy, auc, auc_within, brier, entity_baseline, weighted_f1
-from legato.text import read_prompt
+from legato.text.prompt import parse_prompt
 
 Judgement = Reduction | Liaison | Span
 
@@ -112,7 +112,7 @@ def outcomes_of(assessment: Assessment, sheets: Sequence[Sheet], task: Task, spe
         return found or why_no_verdict(item, task, said)
 
     times = {index: (word.start or 0, word.end or 0) for index, word in said.items()}
-    items = gather_items(sheets, task, read_prompt(assessment.text), times)
+    items = gather_items(sheets, task, parse_prompt(assessment.text), times)
     return [JudgedItem(item, speaker, judgement(item)) for item in items]
 
 

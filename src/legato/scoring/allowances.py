@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 
 from legato.alignment.aligner import AlignedPhone
 from legato.alignment.speech import AlignedSpeech
-from legato.connected.sites import liaison_kind
+from legato.phonetics.links import liaison_kind
 from legato.phonetics.phones import Seconds, is_vowel, unstressed
 from legato.text.words import PromptWord
 

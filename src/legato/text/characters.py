@@ -8,6 +8,7 @@ FOREIGN_LETTER = "ǂ"
 """Stands for any letter that has no Latin counterpart."""
 FRACTIONS = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
 
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LIGATURES_AND_STROKES = "æae œoe øo ßss łl đd ðth þth ħh ıi ŋng"
 _REPLACEMENTS = {
     **{pair[0]: pair[1:] for pair in _LIGATURES_AND_STROKES.split()},
@@ -60,6 +61,11 @@ def fold(typed: str) -> Folded:
     pieces = [_fold_character(character) for character in typed]
     origins = [place for place, piece in enumerate(pieces) for _ in piece]
     return Folded(typed, "".join(pieces), [*origins, len(typed)])
+
+
+def raised(text: str) -> str:
+    """A superscript as plain text. Only a number stays raised, so that *4th* is still a word."""
+    return text.translate(_RAISED) if text.replace(",", "").strip().isdecimal() else text
 
 
 @lru_cache(maxsize=4096)

@@ -1,10 +1,13 @@
 """A teacher's marks: `*asterisks*` stress words, arrows name tunes, and `[brackets]` choose what is judged."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
+from legato.phonetics.links import liaison_kind
 from legato.phonetics.tunes import NamedTune
-from legato.text.scanner import BLANK_LINE, FALLING_ARROWS, TUNE_ARROWS, Typed
+from legato.text.scanner import BLANK_LINE, FALLING_ARROWS, TUNE_ARROWS, Typed, some_of
+from legato.text.words import Prompt
 
 _ARROWS = re.compile(f"[{TUNE_ARROWS}](?: ?[{TUNE_ARROWS}])*")
 _LEADING_ARROWS = re.compile(rf"(?<=[\s\"'(\[*_])[{TUNE_ARROWS}]+[*\[]{{0,3}}\Z")
@@ -74,3 +77,17 @@ def bracketed_words(words: Sequence[Typed]) -> tuple[dict[int, int], list[str]]:
                 has_stray = True
     warnings = ["In the prompt, a square bracket has no partner, and is ignored"] if has_stray or opened else []
     return {index: pair.start for pair in pairs for index in pair}, warnings
+
+
+def judging_only(prompt: Prompt, brackets: Mapping[int, int]) -> Prompt:
+    """`brackets` are from `bracketed_words`. If they hold no weak form, link or blend, they are no marks."""
+    words = prompt.words
+    across = {blend.first for blend in prompt.blends} | {contraction.first for contraction in prompt.contractions}
+    paired = {index for index, first in brackets.items() if brackets.get(index + 1) == first}
+    has_link = any(liaison_kind(words[index].citation[-1], words[index + 1].citation[0]) for index in paired)
+    if not (has_link or paired & across or any(words[index].has_weak_form for index in brackets)):
+        held = some_of([words[index].text for index in brackets])
+        warning = f"In the prompt, the square brackets hold no weak form or link, so all of it is judged: {held}"
+        return replace(prompt, warnings=(*prompt.warnings, warning))
+    chosen = (replace(word, judged=index in brackets, pair_judged=index in paired) for index, word in enumerate(words))
+    return replace(prompt, words=tuple(chosen))

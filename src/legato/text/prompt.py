@@ -1,22 +1,83 @@
 """A typed prompt to its words, their readings, its phrases, its blends and its contractions."""
 
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from operator import attrgetter
+
+from legato.errors import InputError
 from legato.text.abbreviations import Place
+from legato.text.asides import find_asides, without
 from legato.text.blends import find_blends
 from legato.text.contractions import find_contractions
+from legato.text.formats import shown_text
 from legato.text.heteronyms import in_grammar
-from legato.text.markup import bracketed_words, named_tunes, stressed_words
+from legato.text.markup import bracketed_words, judging_only, named_tunes, stressed_words
 from legato.text.phrases import Spot, phrase_ends, spots
 from legato.text.readings import places, readings
-from legato.text.scanner import scan
+from legato.text.scanner import check_length, scan, some_of
 from legato.text.strong_forms import stays_strong
 from legato.text.weak_forms import FORMS
-from legato.text.words import Prompt, PromptWord
+from legato.text.words import Aside, Draft, Prompt, PromptWord
 
 
 def read_prompt(text: str) -> Prompt:
-    """Raises `InputError` for a prompt that has no words, is not in the Latin alphabet, or is too long.
+    """The prompt as a person would read it. Its `text` has no markup, and only the asides that are likely to be read.
 
-    >>> [word.spelling for word in read_prompt("Mr. Lee paid £800.").words]
+    Raises `InputError` for a prompt that has no words, is not in the Latin alphabet, or is too long.
+
+    >>> read_prompt("<p>A: Sit down. [pause] Now <b>listen</b>.</p>").text
+    'Sit down. Now listen.'
+    """
+    check_length(text)
+    shown, warnings = shown_text(text)
+    draft = Draft(shown, find_asides(shown), tuple(warnings))
+    return _less(draft, [aside for aside in draft.asides if aside.chance != "likely"])
+
+
+def with_asides(prompt: Prompt) -> Prompt | None:
+    """The prompt with every aside that could be spoken, marked on its words. None if it has no such aside."""
+    draft = prompt.draft
+    if draft is None or all(aside.chance == "never" for aside in draft.asides):
+        return None
+    characters = list(draft.text)
+    for aside in draft.asides:
+        if aside.chance == "never":
+            characters[aside.start : aside.end] = " " * (aside.end - aside.start)
+    whole = parse_prompt("".join(characters))
+    words = tuple(replace(word, aside=_aside_at(word.offset, draft.asides)) for word in whole.words)
+    return replace(whole, words=words, draft=draft)
+
+
+def as_spoken(offered: Prompt, said: Collection[int]) -> Prompt:
+    """What `with_asides` gave, less each aside of which no more than half was among the words that were `said`."""
+    assert offered.draft
+    balance: Counter[Aside | None] = Counter()
+    for index, word in enumerate(offered.words):
+        balance[word.aside] += len(word.citation) * (1 if index in said else -1)
+    return _less(offered.draft, [aside for aside in offered.draft.asides if balance[aside] <= 0])
+
+
+def may_read_as(text: str, spoken: str) -> bool:
+    """Whether a result whose `text` is `spoken` can have come from this prompt."""
+    if text == spoken:
+        return True
+    try:
+        shown, _ = shown_text(text)
+    except InputError:
+        return False
+    if not (asides := find_asides(shown)):
+        return shown == spoken
+    least, middle, most = ("".join(each.split()) for each in (without(shown, asides), spoken, shown))
+    return _is_subsequence(least, middle) and _is_subsequence(middle, most)
+
+
+def parse_prompt(text: str) -> Prompt:
+    """Every word of the text as it stands, as of a result's `text`.
+
+    >>> [word.spelling for word in parse_prompt("Mr. Lee paid £800.").words]
     ['mister', 'lee', 'paid', 'eight hundred pounds']
     """
     typed, character_warnings = scan(text)
@@ -36,15 +97,27 @@ def read_prompt(text: str) -> Prompt:
             ends_phrase=ends[index],
             stays_strong=index in stressed or _is_kept_strong(place, in_phrase[index]),
             stressed=index in stressed,
-            judged=not brackets or index in brackets,
-            pair_judged=not brackets or (index in brackets and brackets[index] == brackets.get(index + 1)),
             offset=place.word.offset,
             tune=tunes.get(index),
         )
         for index, place in enumerate(in_place)
     )
     warnings = (*character_warnings, *bracket_warnings)
-    return Prompt(text, words, find_blends(words, in_phrase), warnings, find_contractions(words, in_phrase))
+    prompt = Prompt(text, words, find_blends(words, in_phrase), warnings, find_contractions(words, in_phrase))
+    return judging_only(prompt, brackets) if brackets else prompt
+
+
+def _less(draft: Draft, unread: Sequence[Aside]) -> Prompt:
+    prompt = parse_prompt(without(draft.text, unread))
+    warnings = draft.warnings
+    if named := [text for aside in unread if re.search(r"\w", text := draft.text[aside.start : aside.end])]:
+        warnings += (f"In the prompt, what is not read aloud is left out: {some_of(named)}",)
+    return replace(prompt, warnings=warnings + prompt.warnings, draft=draft if draft.asides else None)
+
+
+def _aside_at(offset: tuple[int, int], asides: Sequence[Aside]) -> Aside | None:
+    index = bisect_right(asides, offset[0], key=attrgetter("start")) - 1
+    return asides[index] if index >= 0 and offset[1] <= asides[index].end else None
 
 
 def _is_kept_strong(place: Place, spot: Spot) -> bool:
@@ -62,3 +135,8 @@ def _stands_out(place: Place, spot: Spot) -> bool:
         is_quoted = word.before.endswith(('"', "'", "\n"))
         return not is_quoted and (follows_lower_case or (bool(spot[-1]) and place.after.islower()))
     return word.plain.isupper()
+
+
+def _is_subsequence(part: str, whole: str) -> bool:
+    rest = iter(whole)
+    return all(character in rest for character in part)

@@ -79,11 +79,15 @@ def _in_run_of_capitals(previous: Typed, word: Typed, following: Typed) -> bool:
 
 
 def _sayings(place: Place) -> Sayings:
+    if place.word.plain in ("A", "a") and place.word.after[:1] in (":", ")"):
+        return [spelt("a")]
     if place.word.is_address:
         return _address(place.word.plain)
     if sayings := _after_number(place) or _number_in_context(place) or with_apostrophe(place):
         return sayings
     sayings = abbreviation(place) or _compound(place.word.plain, place.among_capitals)
+    if footnoted := re.fullmatch(r"([A-Z]?[a-z]{3,})\d\d?", place.word.plain):  # A raised number that came down.
+        sayings = [*sayings[:2], footnoted[1].lower(), *sayings[2:]]
     numerals, is_likeliest = roman_numeral(place)
     if is_likeliest:
         return numerals + [saying for saying in sayings if all(map(known_forms, saying.split()))]

@@ -74,10 +74,7 @@ def scan(text: str) -> tuple[list[Typed], list[str]]:
     >>> [word.text for word in scan("“Well-known”—and £1,500!")[0]]
     ['Well-known', 'and', '£1,500']
     """
-    if not text.strip():
-        raise InputError("the prompt is empty")
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(f"the prompt has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
+    check_length(text)
     folded = fold(text)
     if folded.plain.count(FOREIGN_LETTER) > len(re.findall("[a-zA-Z]", folded.plain)):
         raise InputError("the prompt is not in the Latin alphabet; Legato assesses English")
@@ -97,7 +94,14 @@ def scan(text: str) -> tuple[list[Typed], list[str]]:
     words = [_typed(folded, *span, gaps[index], gaps[index + 1]) for index, span in enumerate(spans)]
     symbols = [character for gap in gaps for character in gap if is_symbol(character)]
     unread = (("letters outside the Latin alphabet are left out", foreign), ("symbols are not read aloud", symbols))
-    return words, [f"In the prompt, {cause}: {_some_of(items)}" for cause, items in unread if items]
+    return words, [f"In the prompt, {cause}: {some_of(items)}" for cause, items in unread if items]
+
+
+def check_length(text: str) -> None:
+    if not text.strip():
+        raise InputError("the prompt is empty")
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"the prompt has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
 
 
 def is_symbol(character: str) -> bool:
@@ -141,7 +145,7 @@ def _typed(folded: Folded, start: int, end: int, is_address: bool, before: str, 
     return Typed(text, plain.replace("\r", ""), before + "".join(opening), closing + after, offset=offset)
 
 
-def _some_of(items: list[str]) -> str:
-    distinct = list(dict.fromkeys(items))
+def some_of(items: list[str]) -> str:
+    distinct = list(dict.fromkeys(" ".join(item.split()) for item in items))
     named = ", ".join(f"“{item[:MAX_LETTERS_IN_A_ROW]}”" for item in distinct[:MAX_NAMED_IN_WARNING])
     return named + (f" and {len(distinct) - MAX_NAMED_IN_WARNING} more" if distinct[MAX_NAMED_IN_WARNING:] else "")

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from dataclasses import dataclass, replace
 from operator import attrgetter
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from legato.phonetics.tunes import NamedTune
 
@@ -30,6 +30,29 @@ class Token:
 
 Reading = tuple[Token, ...]
 
+Chance = Literal["never", "unlikely", "likely"]
+"""That something is read aloud. It decides only where there is no recording, as for the model voice."""
+
+
+@dataclass(frozen=True)
+class Aside:
+    """A stretch of a text, in characters, that a reader may pass over: a label, a list's number or a direction."""
+
+    start: int
+    end: int
+    chance: Chance
+    opens_turn: bool = False
+    """It begins a speaker's turn or an item of a list."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A text with all of its asides still in it."""
+
+    text: str
+    asides: tuple[Aside, ...]
+    warnings: tuple[str, ...]
+
 
 @dataclass(frozen=True)
 class PromptWord:
@@ -50,6 +73,8 @@ class PromptWord:
     """Its start and end in the prompt's text, in characters."""
     tune: NamedTune | None = None
     """What an arrow names for the phrase that ends with this word."""
+    aside: Aside | None = None
+    """The aside that it is part of, while the search has yet to decide whether that was spoken."""
 
     @property
     def spelling(self) -> str:
@@ -101,6 +126,8 @@ class Prompt:
     blends: tuple[Blend, ...] = ()
     warnings: tuple[str, ...] = ()
     contractions: tuple[Contraction, ...] = ()
+    draft: Draft | None = None
+    """What `text` was made from, if that has asides."""
 
     def part(self, first: int, stop: int) -> "Prompt":
         """These words alone, numbered from 0."""

@@ -8,8 +8,9 @@ import numpy as np
 
 from legato.acoustics.sounds import IS_VOWEL, IS_WEAK_VOWEL, SILENCE, sound_of
 from legato.alignment.speech import AlignedSpeech
-from legato.connected.sites import MERGED_WITH_Y, Site, find_sites, join_site, liaison_kind, stretch_site
+from legato.connected.sites import Site, find_sites, join_site, stretch_site
 from legato.corpus.ratings import RIGHT, WordMarks
+from legato.phonetics.links import MERGED_WITH_Y, liaison_kind
 from legato.phonetics.phones import is_vowel
 from legato.text.weak_forms import FORMS
 from legato.training.acoustic.conventions import GLOTTAL_FRAMES
