@@ -73,10 +73,10 @@ def test_a_model_of_format_1_answers_as_it_did(assessor_with, name):
 
 
 def changed(values, group):
-    """As if the features had been put in another order. One alone, and scores that are all alike, are moved instead."""
+    """As if the features had been put in another order. Those whose order says too little are moved instead."""
     if values.size == 1 or group in ("odds", "scores"):
         return values - 2
-    return np.flip(values, 0 if group == "profile" else -1).copy()
+    return values + 2 if group == "profile" else np.flip(values, -1).copy()
 
 
 @pytest.mark.parametrize(("name", "group"), [(name, group) for name, groups in GROUPS.items() for group in groups])
