@@ -7,7 +7,7 @@ the recording's own background. A lag is the sound fed since the word's end, plu
 import argparse
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from speed import choose
 from legato import Assessor
 from legato.audio import SAMPLE_RATE, Samples, read_audio
 from legato.corpus.entry import Entry
+from legato.phonetics.phones import is_vowel
 
 # In seconds.
 CHUNK, TAIL, HESITATION, OWN_HESITATION, TARGET = 0.08, 2.0, 2.5, 0.5, 1.5
@@ -31,6 +32,8 @@ class Reading:
     times: np.ndarray
     """The start and end of each word that was said."""
     background: Samples
+    vowel: Samples
+    """The reader's longest, to stand for an "uh"."""
     is_whole: bool = True
 
     def quiet(self, seconds: float) -> Samples:
@@ -39,7 +42,7 @@ class Reading:
     def with_sound(self, sound: Samples, before: int) -> "Reading":
         cut, times = at(self.times[before, 0]), self.times.copy()
         times[before:] += len(sound) / SAMPLE_RATE
-        return Reading(np.insert(self.samples, cut, sound), self.text, times, self.background)
+        return replace(self, samples=np.insert(self.samples, cut, sound), times=times)
 
 
 @dataclass(frozen=True)
@@ -61,9 +64,13 @@ def false_start(reading: Reading) -> Reading:
     return reading.with_sound(np.concatenate([half, reading.quiet(1.0)]), -1)
 
 
+def filled_pause(reading: Reading) -> Reading:
+    return reading.with_sound(np.concatenate([reading.quiet(0.3), reading.vowel, reading.quiet(2.0)]), -1)
+
+
 def broken_off(reading: Reading) -> Reading:
     samples = reading.samples[: at(reading.times[-1, 0])]
-    return Reading(samples, reading.text, reading.times[:-1], reading.background, is_whole=False)
+    return replace(reading, samples=samples, times=reading.times[:-1], is_whole=False)
 
 
 CONDITIONS: dict[str, Callable[[Reading], Reading]] = {
@@ -71,6 +78,7 @@ CONDITIONS: dict[str, Callable[[Reading], Reading]] = {
     f"{HESITATION} s of hesitation in the middle": lambda r: r.with_sound(r.quiet(HESITATION), len(r.times) // 2),
     f"{HESITATION} s before the last word": lambda r: r.with_sound(r.quiet(HESITATION), -1),
     "Half of the last word, 1 s, and the word": false_start,
+    "A stray vowel and 2 s before the last word": filled_pause,
     "The last word never comes": broken_off,
 }
 
@@ -82,14 +90,17 @@ def readings(assessor: Assessor, entries: Sequence[Entry]) -> Iterator[Reading]:
         result = assessor.assess(recording, entry.text)
         times = np.array([(word.start, word.end) for word in result.words if word.status != "added"], float)
         if len(times) > 1 and np.isfinite(times).all() and times[0, 0] >= LEAST_BACKGROUND + MARGIN:
-            yield Reading(recording.samples, result.text, times, recording.samples[: at(times[0, 0] - MARGIN)])
+            vowels = [phone for word in result.words[:-1] for phone in word.phones if is_vowel(phone.phone)]
+            vowel, samples = max(vowels, key=lambda phone: phone.end - phone.start), recording.samples
+            background = samples[: at(times[0, 0] - MARGIN)]
+            yield Reading(samples, result.text, times, background, samples[at(vowel.start) : at(vowel.end)])
 
 
 def joined(some: Sequence[Reading]) -> Reading:
     starts = np.cumsum([0, *(len(each.samples) for each in some[:-1])]) / SAMPLE_RATE
     times = np.concatenate([each.times + start for each, start in zip(some, starts, strict=True)])
     samples = np.concatenate([each.samples for each in some])
-    return Reading(samples, ". ".join(each.text for each in some), times, some[-1].background)
+    return replace(some[-1], samples=samples, text=". ".join(each.text for each in some), times=times)
 
 
 def follow(assessor: Assessor, reading: Reading) -> Followed:

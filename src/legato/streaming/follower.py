@@ -16,11 +16,12 @@ SETTLED = 4
 """A word counts once so much has followed it. Until then its last sound may still be going on."""
 CHANCE_CREDIT = 0.3
 """What a phone of the prompt earns from other speech. Only credit above this is evidence that it was read."""
-LEAST_EVIDENCE = 0.5
+LEAST_EVIDENCE = 0.3
 """In phones."""
 CLEAR_CREDIT = 0.5
+"""A clear word earns this on average, and with its last phone, which a false start lacks."""
 UNCLEAR_WORDS = 3
-"""So many last words may be said beyond recognition in a reading that is then finished."""
+"""The evidence may stop so many words short of the end, if the last word itself fits better than chance."""
 WAIT_IF_CLEAR, WAIT_IF_UNCLEAR = 70, 120
 """From the last word to `finished`. An unclear one may be a false start or an "um", so the reader gets longer."""
 LOST = 200
@@ -67,10 +68,11 @@ class Follower:
             return False
         waited = len(probabilities) - passed[-1].end
         silence = min(waited, trailing_silence(probabilities))
-        if reached == count and fmean(passed[-1].credits) >= CLEAR_CREDIT:
+        credits = passed[-1].credits
+        if reached == count and min(fmean(credits), credits[-1]) >= CLEAR_CREDIT:
             # Whatever is heard after that, as in a classroom, is no part of the reading.
             return silence >= WAIT_IF_CLEAR or waited >= WAIT_IF_UNCLEAR
-        return silence >= WAIT_IF_UNCLEAR
+        return silence >= WAIT_IF_UNCLEAR and fmean(credits) > CHANCE_CREDIT
 
     def _search_elsewhere(self) -> PassedWord | None:
         """One more passage at each step, in turn, so that a step's cost does not depend on the prompt's length."""
