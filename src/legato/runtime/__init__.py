@@ -11,6 +11,7 @@ import onnxruntime
 
 from legato import files
 from legato.errors import InputError
+from legato.extras import install_hint
 
 DATA = files.DATA
 DESCRIPTION = "model.json"
@@ -44,6 +45,7 @@ MODEL_FORMAT = max(FORMATS)
 Device = Literal["cpu", "cuda"]
 PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 NO_GPU = "ONNX Runtime has no CUDA GPU here: it needs onnxruntime-gpu in place of onnxruntime, and NVIDIA's driver"
+NOT_ONNX = "this is not an ONNX model, or it is damaged"
 
 T = TypeVar("T")
 
@@ -62,15 +64,16 @@ class OnnxModel:
         weights = read_file(path)
         self.path = path
         self.fingerprint = fingerprint(weights)
+        to_run = float_graph(weights, path) if device == "cuda" else weights
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads or 0
         options.graph_optimization_level = self.optimisation
         options.log_severity_level = 4
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
-            self._session = onnxruntime.InferenceSession(weights, options, [PROVIDERS[device]])
+            self._session = onnxruntime.InferenceSession(to_run, options, [PROVIDERS[device]])
         except Exception as error:  # ONNX Runtime's errors have no common base but this.
-            raise InputError(f"{path}: this is not an ONNX model, or it is damaged") from error
+            raise InputError(f"{path}: {NOT_ONNX}") from error
         if PROVIDERS[device] not in self._session.get_providers():  # It falls back to the CPU without an error.
             raise InputError(NO_GPU)
         self.inputs = [node.name for node in self._session.get_inputs()]
@@ -85,6 +88,20 @@ class SmallModel(OnnxModel):
     """One whose graph would take longer to optimise, at every start, than many recordings take to run through it."""
 
     optimisation = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+
+
+def float_graph(weights: bytes, path: Path) -> bytes:
+    """For CUDA, whose `MatMulInteger` does not take the unsigned bytes that `DynamicQuantizeLinear` gives."""
+    try:
+        from google.protobuf.message import DecodeError
+
+        from legato.runtime.dequantisation import dequantised
+    except ImportError as error:
+        raise InputError(f"the GPU needs the onnx package. {install_hint('cuda')}") from error
+    try:
+        return dequantised(weights)
+    except DecodeError as error:
+        raise InputError(f"{path}: {NOT_ONNX}") from error
 
 
 def read_file(path: Path) -> bytes:
