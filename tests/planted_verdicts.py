@@ -15,12 +15,34 @@ def reduction(verdict, expected=True, probability=None, rate=0.9):
     return Reduction(expected, probability or PROBABILITY[verdict], verdict, rate)
 
 
+def with_mistake(phones, row, heard):
+    wrong = {"missing": ("missing", None), "?": ("wrong", None)}.get(heard, ("wrong", heard))
+    verdicts = [wrong if place == row else ("right", None) for place in range(len(phones))]
+    return tuple(
+        Phone(phone, place, place + 1, verdict=verdict, heard=said)
+        for place, (phone, (verdict, said)) in enumerate(zip(phones, verdicts, strict=True))
+    )
+
+
 def result_of(
-    text, *, weak=(), links=(), blend=None, phones=(), more=(), added=(), skipped=(), unexpected=(), recognised=False
+    text,
+    *,
+    weak=(),
+    links=(),
+    blend=None,
+    phones=(),
+    more=(),
+    added=(),
+    skipped=(),
+    unexpected=(),
+    recognised=False,
+    mistakes=(),
+    **fields,
 ) -> Assessment:
     """Each mapping goes by the index of the typed word. A word's phones default to its citation form.
 
-    `more` has further fields of a word, and `added` the slips that come before it.
+    `more` has further fields of a word, and `added` the slips that come before it. `mistakes` has, for
+    a word, a phone's row and what was heard there: a phone, `?` or `missing`. `fields` are the result's own.
     """
     prompt, words, positions = read_prompt(text), [], []
     for index, typed in enumerate(prompt.words):
@@ -32,6 +54,8 @@ def result_of(
             continue
         said = phones[index].split() if index in phones else typed.citation
         word = Word(typed.text, "said", 0, 1, phones=tuple(Phone(phone, 0, 1) for phone in said), **place)
+        if index in mistakes:
+            word = replace(word, phones=with_mistake(said, *mistakes[index]))
         expected = index not in unexpected
         if verdict := dict(weak).get(index):
             planted = reduction(verdict, expected) if isinstance(verdict, str) else verdict
@@ -49,5 +73,7 @@ def result_of(
         spans.append(
             Span(found.name, *edges, expected, PROBABILITY[blend], blend, optional=found.fits and not expected)
         )
-    result = Assessment(status="ok", duration=1, text=text, recognised=recognised, words=(*words,), spans=(*spans,))
+    result = Assessment(
+        status="ok", duration=1, text=text, recognised=recognised, words=(*words,), spans=(*spans,), **fields
+    )
     return decide_faults(with_notation(result), prompt)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from planted_verdicts import reduction, result_of
 
 from legato.advice import advise
-from legato.assessment import Phone, Sound, Stress
+from legato.assessment import Phone, Share, Shares, Sound, Stress
 from legato.text import read_prompt
 
 
@@ -25,7 +25,7 @@ def test_a_full_can_is_corrected_with_what_was_heard_and_what_to_say():
 
 
 def test_a_point_refers_to_the_result_s_words_when_one_was_added():
-    point, _ = advice_on("I can go.", weak={1: "full"}, added={0: ["filler"]})
+    _, point = advice_on("I can go.", weak={1: "full"}, added={0: ["filler"]})
     assert point.word == 2
     assert "“I can go”" in point.message
 
@@ -38,8 +38,9 @@ def test_what_was_heard_follows_the_verdict_and_not_the_aligned_phones():
 @pytest.mark.parametrize(
     ("text", "index", "ipa", "wording"),
     [
-        ("Tell him now.", 1, "ɪm", "Drop the h, so that “Tell him” sounds like teh-lim"),
-        ("He left.", 0, "hɪ", ": hi."),
+        ("Tell him now.", 1, "ɪm", "Drop the h, and join it to the word before, short and light: TEL‿im."),
+        ("He left.", 0, "hi‿ˈlɛft", ": hee‿LEFT."),
+        ("It is cold.", 1, "ɪz‿ˈkoʊld", "too long and strong"),
         ("You should have gone.", 2, "əv", "Drop the h"),
         ("Salt and pepper.", 1, "ən", "drop the d"),
         ("We must go.", 1, "məs", "drop the t"),
@@ -52,22 +53,25 @@ def test_the_weak_form_suits_its_neighbours(text, index, ipa, wording):
     (point,) = advice_on(text, weak={index: "full"})
     assert point.say.ipa == ipa
     assert wording in point.message
-    assert point.heard != point.say
+    assert point.heard.respelling.lower() != point.say.respelling.lower()
 
 
 @pytest.mark.parametrize(
     ("text", "ipa", "respelling", "wording"),
     [
-        ("pick it", "pɪk‿ɪt", "pi-kit", "Run “pick” into “it”: pi-kit."),
-        ("sing it", "sɪŋ‿ɪt", "sing-it", "Run"),
-        ("see us", "si‿jʌs", "see-yuss", "light y"),
-        ("go out", "ɡoʊ‿waʊt", "goh-wowt", "light w"),
-        ("saw it", "sɔ‿ɪt", "saw-it", "no break"),
-        ("far away", "fɑr‿əˈweɪ", "far-ruh-way", "the r of “far”"),
-        ("some more", "sʌm‿mɔr", "su(m)-mor", "m sound only once"),
-        ("big lake", "bɪɡ̚‿leɪk", "bi(g)-layk", "g sound of “big”"),
-        ("need you", "ni‿dʒu", "nee-joo", "one j sound"),
-        ("last year", "læs‿tʃɪr", "lass-cheer", "one ch sound"),
+        ("pick it", "pɪk‿ɪt", "pik‿it", "Let the k sound begin the next word"),
+        ("finish it", "ˈfɪnɪʃ‿ɪt", "FIN-ish‿it", "break between “finish” and “it”"),
+        ("get out", "ɡɛɾ‿aʊt", "ged‿owt", "like a quick d"),
+        ("sing it", "sɪŋ‿ɪt", "sing‿it", "Keep your voice going"),
+        ("see all", "si‿j‿ɔl", "see‿y‿awl", "light y"),
+        ("go out", "ɡoʊ‿w‿aʊt", "goh‿w‿owt", "light w"),
+        ("saw it", "sɔ‿ɪt", "saw‿it", "Keep your voice going"),
+        ("far away", "fɑr‿əˈweɪ", "far‿uh-WAY", "Let the r begin"),
+        ("same man", "seɪm‿mæn", "say(m)‿man", "m sound only once"),
+        ("big lake", "bɪɡ̚‿leɪk", "bi(g)‿layk", "back of your tongue for the g"),
+        ("cup cake", "kʌp̚‿keɪk", "ku(p)‿kayk", "Close your lips for the p"),
+        ("need you", "ni‿dʒu", "nee‿joo", "one j sound"),
+        ("last year", "læs‿tʃɪr", "lass‿cheer", "one ch sound"),
     ],
 )
 def test_each_kind_of_link_is_taught_in_its_own_way(text, ipa, respelling, wording):
@@ -77,29 +81,19 @@ def test_each_kind_of_link_is_taught_in_its_own_way(text, ipa, respelling, wordi
     assert " | " in point.heard.ipa
 
 
-def test_a_link_is_taught_with_the_weak_form_that_keeps_its_consonant():
-    (point,) = advice_on("Cats and dogs", weak={1: "reduced"}, links={1: "separate"})[:1]
-    assert point.say.respelling == "uhn(d)-dogz"
-
-
-@pytest.mark.parametrize(("text", "respelling"), [("Cats and dogs", "uhn-dogz"), ("Salt and pepper", "uhn-peh-per")])
-def test_a_dropped_d_is_not_taught_back_for_the_sake_of_a_link(text, respelling):
-    weak = {1: reduction("reduced", expected=False)}
-    (point,) = advice_on(text, weak=weak, links={1: "separate"}, phones={1: "AH0 N"})
-    assert point.say.respelling.lower() == respelling
-    assert "no break" in point.message
-
-
-def test_a_link_is_not_taught_with_the_full_form_of_a_word_that_was_reduced():
-    weak = {1: reduction("reduced", expected=False)}
-    (point,) = advice_on("Me and you", weak=weak, links={1: "separate"}, phones={1: "AH0 N"})
-    assert point.say.ipa.startswith("ən‿dʒ")
+@pytest.mark.parametrize("verdict", ["reduced", "unsure"])
+@pytest.mark.parametrize(
+    ("text", "respelling"), [("Cats and dogs", "uhn‿dogz"), ("Me and a dog", "uhn‿uh"), ("Me and you", "uhn‿yoo")]
+)
+def test_the_d_of_and_is_never_taught_back_for_the_sake_of_a_link(text, respelling, verdict):
+    point = advice_on(text, weak={1: verdict}, links={1: "separate"})[0]
+    assert point.say.respelling == respelling
 
 
 def test_the_keeps_its_full_vowel_in_a_link():
     weak = {0: reduction("reduced", expected=False)}
     (point,) = advice_on("the end", weak=weak, links={0: "separate"}, phones={0: "DH AH0"})
-    assert point.say.respelling == "thee-yend"
+    assert point.say.respelling == "thee‿y‿end"
 
 
 def test_a_blend_is_one_point_for_all_of_its_words():
@@ -114,9 +108,38 @@ def test_standard_british_forms_are_left_alone():
     assert advice_on("I have got to go.", blend="full") == ()
 
 
-def test_a_british_speaker_is_taught_in_their_own_accent():
-    assert advice_on("Wait for me.", weak={1: "full"}, phones={1: "F AO1"})[0].say.ipa == "fə"
-    assert advice_on("ask it", links={0: "separate"}, phones={0: "AA1 S K"})[0].say.ipa == "ɑsk‿ɪt"
+@pytest.mark.parametrize(
+    ("text", "planted", "american", "british"),
+    [
+        ("Wait for me.", {"weak": {1: "full"}, "phones": {1: "F AO1"}}, "fɚ", "fə"),
+        ("ask it", {"links": {0: "separate"}, "phones": {0: "AA1 S K"}}, "æsk‿ɪt", "ɑːsk‿ɪt"),
+        ("get out", {"links": {0: "separate"}}, "ɡɛɾ‿aʊt", "ɡet‿aʊt"),
+        ("far off", {"links": {0: "separate"}}, "fɑr‿ɔf", "fɑː‿r‿ɒf"),
+        ("marching", {"more": {0: {"score": 1}}, "phones": {0: "M AA1 CH IH0 NG"}}, "ˈmɑrtʃɪŋ", "ˈmɑːtʃɪŋ"),
+    ],
+)
+def test_the_chosen_accent_is_taught_whichever_the_speaker_seems_to_have(text, planted, american, british):
+    assert [advice_on(text, accent=accent, **planted)[0].say.ipa for accent in ("us", "gb")] == [american, british]
+
+
+def test_a_speaker_within_the_native_range_is_not_corrected_but_in_brackets():
+    shares = Shares(Share(10, 0.9, 0.6, 1), Share(10, 0.4, 0.6, 1))
+    planted = {"weak": {1: "full"}, "links": {2: "separate"}, "shares": shares}
+    assert codes(advice_on("We can look out.", **planted)) == ["link"]
+    assert codes(advice_on("We [can] look out.", **planted))[0] == "reduce"
+
+
+@pytest.mark.parametrize(
+    ("text", "planted", "code"),
+    [
+        ("It's [going to] rain.", {"blend": "full", "unexpected": {1}}, "blend"),
+        ("Nice to [meet you].", {"links": {2: "separate"}, "unexpected": {2}}, "link"),
+        ("Nice to see [them] here.", {"weak": {3: "full"}, "unexpected": {3}}, "reduce"),
+    ],
+)
+def test_a_form_in_brackets_always_counts_and_comes_before_a_wrong_sound(text, planted, code):
+    assert codes(advice_on(text, mistakes={0: (0, "EH" if code == "blend" else "L")}, **planted)) == [code, "pronounce"]
+    assert advice_on(text.replace("[", "").replace("]", ""), **planted) == ()
 
 
 def test_repeats_make_one_point():
@@ -179,18 +202,26 @@ def test_a_repeated_phrase_is_one_slip():
     assert "times" not in point.message
 
 
-def test_one_slip_comes_after_a_full_weak_form_and_many_come_before_it():
-    text, weak = "We wake at six, eat eggs, then walk home.", {2: "full"}
-    assert codes(advice_on(text, weak=weak, added={5: ["filler"]})) == ["reduce", "slip"]
-    advice = advice_on(text, weak=weak, added={index: ["filler"] for index in (0, 1, 4, 5, 6, 7)})
-    assert codes(advice) == ["slip", "reduce"]
-    assert advice[0].message.endswith("This came up 6 times.")
+def test_points_come_in_the_order_of_what_a_listener_loses():
+    planted = {"weak": {2: "full"}, "added": {5: ["filler"]}, "mistakes": {7: (0, "V")}}
+    assert codes(advice_on("We wake at six, eat eggs, then walk home.", **planted)) == ["pronounce", "slip", "reduce"]
+
+
+def test_one_who_halts_hears_of_it_however_many_sounds_were_wrong_and_is_not_praised():
+    planted = {"weak": {2: "reduced"}, "mistakes": {1: (0, "V"), 3: (1, "IY"), 4: (0, "IH"), 8: (1, "AO")}}
+    advice = advice_on("We wake at six, eat eggs, then walk home.", added={5: ["filler"], 7: ["filler"]}, **planted)
+    assert codes(advice) == ["pronounce", "pronounce", "slip"]
+    assert advice[2].message.endswith("This came up 2 times.")
+
+
+def test_one_missing_small_word_comes_after_a_wrong_word():
+    assert codes(advice_on("We will think.", skipped=(1,), mistakes={2: (0, "S")})) == ["pronounce", "skipped"]
 
 
 def test_misplaced_stress_is_shown_both_ways_and_comes_before_a_weak_form():
     advice = advice_on("Stay at the hotel.", weak={1: "full"}, more={3: {"stress": Stress("misplaced", 1, 0)}})
     assert codes(advice) == ["stress", "reduce"]
-    assert "second syllable of “hotel”" in advice[0].message
+    assert "first syllable of “hotel”. Make the second one longer" in advice[0].message
     assert (advice[0].heard, advice[0].say) == (Sound("ˈhoʊtɛl", "HOH-tel"), Sound("hoʊˈtɛl", "hoh-TEL"))
 
 
@@ -207,11 +238,11 @@ def test_stress_is_left_alone_unless_the_verdict_and_the_word_are_both_certain(w
     assert advice_on(word, more={0: {"stress": stress}}) == ()
 
 
-def test_a_badly_scored_word_is_taught_and_the_worst_comes_first():
+def test_an_unclear_word_is_taught_by_its_worst_sound_and_the_worst_word_comes_first():
     phones = tuple(Phone(phone, 0, 1, score) for phone, score in (("TH", 0.5), ("IH1", 8), ("N", 7)))
     advice = advice_on("Cut thin bread.", more={0: {"score": 3.5}, 1: {"score": 1, "phones": phones}, 2: {"score": 6}})
     assert [(point.code, point.word) for point in advice] == [("pronounce", 1), ("pronounce", 0)]
-    assert "“th” sound" in advice[0].message
+    assert "th sound first. Put the tip of your tongue" in advice[0].message
     assert (advice[0].heard, advice[0].say) == (None, Sound("ˈθɪn", "THIN"))
 
 
@@ -254,5 +285,5 @@ def test_only_sure_verdicts_on_expected_forms_are_corrected_or_praised(spellings
             assert verdicts[point.code] in ("full", "separate")
             assert point.heard.ipa != point.say.ipa
             assert point.heard.respelling != point.say.respelling
-    if any(verdict == "reduced" and index not in unexpected for index, verdict in weak.items()):
-        assert codes(advice)[-1] == "praise"
+    corrected = {point.word for point in advice if point.code != "praise"}
+    assert corrected.isdisjoint(point.word for point in advice if point.code == "praise")

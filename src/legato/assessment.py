@@ -226,6 +226,11 @@ class Word:
     pause: Pause | None = None
     syllables: tuple[Syllable, ...] = ()
 
+    @property
+    def is_mispronounced(self) -> bool:
+        """A sound was surely wrong, missing or added."""
+        return bool(self.inserted) or any(phone.is_mistaken for phone in self.phones)
+
 
 @dataclass(frozen=True)
 class Span:

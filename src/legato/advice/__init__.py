@@ -1,16 +1,19 @@
-"""What to tell the learner: a few points, the most useful first."""
+"""What to tell the learner: a few points, in the order of what a listener loses."""
+
+from collections.abc import Iterator
 
 from legato.advice.blends import blend_corrections
 from legato.advice.faults import decide_faults
 from legato.advice.links import link_corrections
-from legato.advice.omissions import omissions
+from legato.advice.omissions import omissions, small_omissions
 from legato.advice.passage import Passage
 from legato.advice.praise import praise
-from legato.advice.ranking import most_useful
+from legato.advice.ranking import Correction, Rank, most_useful, rank_of
 from legato.advice.slips import slip_corrections
+from legato.advice.sounds import sound_corrections
+from legato.advice.stress import stress_corrections
 from legato.advice.weak_forms import weak_form_corrections
-from legato.advice.words import sound_corrections, stress_corrections
-from legato.assessment import Advice, Assessment
+from legato.assessment import Advice, Assessment, Share
 from legato.text.words import Prompt
 
 __all__ = ["advise", "decide_faults"]
@@ -25,13 +28,33 @@ def advise(result: Assessment, prompt: Prompt) -> tuple[Advice, ...]:
     passage = Passage.of(result, prompt)
     # A recogniser drops, adds and mishears words, so its text is no ground for saying that the speaker did.
     missing = [] if result.recognised else omissions(passage)
-    unclear = [] if result.recognised else sound_corrections(passage)
-    forms = [
-        *blend_corrections(passage),
-        *weak_form_corrections(passage),
-        *link_corrections(passage),
+    corrections = [
+        *([] if result.recognised else [*sound_corrections(passage), *small_omissions(passage)]),
         *stress_corrections(passage),
+        *slip_corrections(passage, has_script=not result.recognised),
+        *_form_corrections(passage),
     ]
-    corrections = [*forms, *unclear, *slip_corrections(passage, has_script=not result.recognised)]
+    chosen = most_useful(corrections, MOST_POINTS - len(missing), passage.bracketed)
     good = praise(passage, corrections)
-    return (*missing, *most_useful(corrections, MOST_POINTS - len(missing) - len(good)), *good)
+    if good and len(missing) + len(chosen) == MOST_POINTS:
+        # Praise may take the place of a weak form or a link, and of nothing that costs a listener more.
+        may_yield = chosen and rank_of(chosen[-1], passage.bracketed) == Rank.FORMS
+        chosen, good = (chosen[:-1], good) if may_yield else (chosen, [])
+    return (*missing, *(correction.advice for correction in chosen), *good)
+
+
+def _form_corrections(passage: Passage) -> Iterator[Correction]:
+    """Natives miss some forms too, so one that no brackets name is corrected only in a speaker who misses more."""
+    shares = passage.result.shares
+    keeps_vowels = any(habit.phone == "AH0" for habit in passage.result.habits)
+    for corrections, is_needed in (
+        (blend_corrections(passage), _is_below_natives(shares.reduced)),
+        (weak_form_corrections(passage), _is_below_natives(shares.reduced) or keeps_vowels),
+        (link_corrections(passage), _is_below_natives(shares.linked)),
+    ):
+        yield from (each for each in corrections if is_needed or each.words[0] in passage.bracketed)
+
+
+def _is_below_natives(share: Share | None) -> bool:
+    """With no share, no form of the kind was surely used."""
+    return share is None or share.share < share.native_low

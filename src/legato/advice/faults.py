@@ -1,14 +1,15 @@
 """Which verdicts a learner should act on. This is the only place that decides it: all else reads `fault`.
 
 A fault is an expected form that was surely missed. It is none where standard British speech does the same, or where a
-form across words accounts for it.
+form across words accounts for it. A form that brackets name is expected, however seldom natives use it.
 """
 
 from dataclasses import replace
+from typing import TypeVar
 
 from legato.advice.forms import aligned_phones, drops_final_r, heard_form, is_known
 from legato.advice.passage import Passage
-from legato.assessment import Assessment, Span, Word
+from legato.assessment import Assessment, Liaison, Reduction, Span, Word
 from legato.phonetics.phones import is_vowel
 from legato.text.words import Prompt
 
@@ -17,10 +18,13 @@ ONLY_AMERICAN = frozenset({"gotta", "oughta"})
 BRITISH_UNSTRESSED = frozenset({("B", "IY1", "N")})
 """Standard British keeps the vowel of *been* without any stress."""
 
+_Form = TypeVar("_Form", Reduction, Liaison, Span)
+
 
 def decide_faults(result: Assessment, prompt: Prompt) -> Assessment:
+    result = _with_taught_forms(Passage.of(result, prompt))
     passage = Passage.of(result, prompt)
-    spans = tuple(replace(span, fault=_is_blend_fault(span)) for span in result.spans)
+    spans = tuple(replace(span, fault=_is_blend_fault(passage, span)) for span in result.spans)
     # A word is not faulted by itself where the form across it was said, or is the thing to learn.
     blends = {
         index: span
@@ -32,6 +36,28 @@ def decide_faults(result: Assessment, prompt: Prompt) -> Assessment:
     for index in passage.said:
         words[index] = _with_faults(passage, index, blends.get(index))
     return replace(result, words=tuple(words), spans=spans)
+
+
+def _with_taught_forms(passage: Passage) -> Assessment:
+    """Brackets round several words name their blend, or else their links. A word in neither has its weak form named."""
+    if not (bracketed := passage.bracketed):
+        return passage.result
+    spans = tuple(_expected(span) if passage.typed[span.first].pair_judged else span for span in passage.spans)
+    words = list(passage.words)
+    joined = {index for span in spans if span.expected for index in range(span.first, span.last + 1)}
+    for index in sorted(bracketed):
+        word = words[index]
+        if word.liaison and (word.liaison.expected or word.liaison.optional):
+            word = replace(word, liaison=_expected(word.liaison))
+            joined |= {index, index + 1}
+        if word.reduction and index not in joined:
+            word = replace(word, reduction=_expected(word.reduction))
+        words[index] = word
+    return replace(passage.result, words=tuple(words), spans=spans)
+
+
+def _expected(form: _Form) -> _Form:
+    return replace(form, expected=True, optional=False) if form.optional else form
 
 
 def _with_faults(passage: Passage, index: int, blend: Span | None) -> Word:
@@ -48,8 +74,9 @@ def _with_faults(passage: Passage, index: int, blend: Span | None) -> Word:
     )
 
 
-def _is_blend_fault(span: Span) -> bool:
-    return span.expected and span.verdict == "full" and span.form not in ONLY_AMERICAN
+def _is_blend_fault(passage: Passage, span: Span) -> bool:
+    is_taught = span.first in passage.bracketed and passage.accent == "us"
+    return span.expected and span.verdict == "full" and (is_taught or span.form not in ONLY_AMERICAN)
 
 
 def _is_reduction_fault(passage: Passage, index: int) -> bool:
@@ -64,7 +91,8 @@ def _is_liaison_fault(passage: Passage, index: int) -> bool:
     if not (said.liaison and said.liaison.expected and said.liaison.verdict == "separate"):
         return False
     # In standard British speech a linking r is a choice.
-    return passage.joins_next(index) and not (said.liaison.kind == "linking-r" and drops_final_r(said, word))
+    is_choice = said.liaison.kind == "linking-r" and drops_final_r(said, word) and index not in passage.bracketed
+    return passage.joins_next(index) and not is_choice
 
 
 def _is_stress_fault(passage: Passage, index: int) -> bool:

@@ -1,8 +1,14 @@
 """Which of a word's forms was heard, and which one to teach."""
 
+from rapidfuzz.distance import Levenshtein
+
+from legato.advice.passage import Passage
 from legato.assessment import Word
-from legato.phonetics.notation import Phones
+from legato.phonetics.accents import Accent, with_flaps
+from legato.phonetics.notation import Phones, Sound, notate
 from legato.phonetics.phones import CONSONANTS, is_vowel, unstressed
+from legato.text.british import in_accent
+from legato.text.heteronyms import HETERONYMS
 from legato.text.weak_forms import FULL_BEFORE_VOWEL
 from legato.text.word_classes import MODALS
 from legato.text.words import PromptWord
@@ -48,17 +54,39 @@ def heard_form(said: Word, word: PromptWord) -> Phones:
     return max(forms, key=lambda form: (form == aligned, consonants(form) == consonants(aligned)))
 
 
-def taught_form(said: Word, word: PromptWord, before: PromptWord | None, after: PromptWord | None) -> Phones:
-    """The weak form where it is expected, and otherwise the speaker's own. A British speaker is given no r."""
-    if said.reduction is None or not word.has_weak_form:
-        return heard_form(said, word)
-    if not said.reduction.expected:
-        keeps_vowel = after and is_vowel(after.citation[0]) and word.spelling in FULL_BEFORE_VOWEL
-        return word.citation if keeps_vowel else heard_form(said, word)
-    usual = usual_weak_form(word, before, after)
-    if usual[-1] == "ER0" and drops_final_r(said, word):
-        return (*usual[:-1], "AH0")
-    return usual
+def citation_in(accent: Accent, word: PromptWord) -> Phones:
+    """The word said by itself, in that accent."""
+    if word.has_weak_form and not any(not form.weak for form in word.readings[0][0].forms):
+        return word.citation
+    return sum((in_accent(token.spelling, token.forms[0].phones, accent) for token in word.readings[0]), ())
+
+
+def full_form(passage: Passage, index: int) -> Phones:
+    """In the accent that is taught, whichever the speaker has. Only of a word such as *read* is their choice kept."""
+    word, aligned = passage.typed[index], aligned_phones(passage.words[index])
+    if word.spelling not in HETERONYMS:
+        return citation_in(passage.accent, word)
+    forms = [form.phones for form in word.readings[0][0].forms if not form.british] or [word.citation]
+    return in_accent(word.spelling, min(forms, key=lambda form: Levenshtein.distance(form, aligned)), passage.accent)
+
+
+def taught_form(passage: Passage, index: int) -> Phones:
+    """The form to say between these neighbours. Every point takes it from here, so that no two disagree."""
+    word, reduction = passage.typed[index], passage.words[index].reduction
+    before, after = passage.before(index), passage.after(index)
+    keeps_vowel = after and is_vowel(after.citation[0]) and word.spelling in FULL_BEFORE_VOWEL
+    is_last_you = word.spelling == "you" and after is None and not (reduction and reduction.expected)
+    may_be_weak = word.has_weak_form and not (word.stays_strong or keeps_vowel or is_last_you)
+    # A word outside a teacher's brackets has no verdict, and is taught as natives say it.
+    if may_be_weak and (reduction is None or reduction.expected or reduction.verdict != "full"):
+        weak = usual_weak_form(word, before, after)
+        return (*weak[:-1], "IY0") if weak[-1] == "IH0" else weak  # Dictionaries write a weak "he" as /hi/.
+    return full_form(passage, index)[:-1] if may_be_weak and word.spelling == "and" else full_form(passage, index)
+
+
+def written(phones: Phones, accent: Accent, *, lone_stress: bool = True) -> Sound:
+    """One word as that accent says it, with the American flap."""
+    return notate(with_flaps(phones, accent), accent, lone_stress=lone_stress)
 
 
 def drops_final_r(said: Word, word: PromptWord) -> bool:

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import product
 
-from legato.advice.forms import heard_form, taught_form, weak_forms
+from legato.advice.forms import full_form, taught_form, written
 from legato.advice.passage import Passage
 from legato.advice.ranking import Correction, priority
 from legato.assessment import Advice, LiaisonKind, Sound
 from legato.connected.sites import MERGED_WITH_Y, liaison_kind
-from legato.phonetics.notation import Phones, ipa, respell
+from legato.phonetics.accents import FLAP, Accent, with_flaps
+from legato.phonetics.notation import Phones, notate, respell, tied
 from legato.phonetics.phones import STOPS, is_vowel, unstressed
 
 IMPORTANCE: dict[LiaisonKind, float] = {
@@ -24,16 +24,25 @@ IMPORTANCE: dict[LiaisonKind, float] = {
 
 GLIDES = dict.fromkeys(("IY", "EY", "AY", "OY"), "Y") | dict.fromkeys(("UW", "OW", "AW"), "W")
 """A vowel that does not end high in the mouth has no glide."""
-TIE, NO_RELEASE = "‿", "\N{COMBINING LEFT ANGLE ABOVE}"
+NO_RELEASE = "\N{COMBINING LEFT ANGLE ABOVE}"
+_CLOSURES = {
+    **dict.fromkeys("PB", "Close your lips"),
+    **dict.fromkeys("TD", "Put the tip of your tongue behind your top teeth"),
+    **dict.fromkeys("KG", "Lift the back of your tongue"),
+}
 
 
 @dataclass(frozen=True)
 class _Pair:
-    first: str
-    second: str
-    """The two words, quoted."""
     left: Phones
     right: Phones
+    accent: Accent
+
+    def word(self, phones: Phones) -> Sound:
+        return written(phones, self.accent, lone_stress=False)
+
+    def through(self, link: str) -> Sound:
+        return tied(self.word(self.left), self.word((link,)), self.word(self.right))
 
 
 _Instruction = tuple[str, Sound]
@@ -44,111 +53,90 @@ def link_corrections(passage: Passage) -> Iterator[Correction]:
         word, liaison = passage.typed[index], passage.words[index].liaison
         if not (liaison and liaison.fault):
             continue
-        instruction, say = _instruction(passage, index, liaison.kind)
+        pair = _Pair(taught_form(passage, index), taught_form(passage, index + 1), passage.accent)
+        # The weak form may have lost the sound that links, as "and" loses its d. It must not be taught back.
+        kind = liaison_kind(pair.left[-1], pair.right[0])
+        how, say = (_INSTRUCTIONS[kind] if kind else _join_without_break)(pair)
+        first, second = passage.quote(index), passage.quote(index + 1)
+        finding = f"There was a break between {first} and {second}"
+        if liaison.kind == "coalescence":
+            finding = f"{first} and {second} were said apart"
         yield Correction(
-            Advice("link", index, f"{instruction}: {say.respelling}.", _heard(passage, index, liaison.kind), say),
-            liaison.kind if liaison.kind != "glide" else f"glide {GLIDES.get(unstressed(word.citation[-1]))}",
+            Advice("link", index, f"{finding}. {how}: {say.respelling}.", _heard(passage, index), say),
+            f"glide {GLIDES.get(unstressed(word.citation[-1]))}" if kind == "glide" else kind or "no break",
             range(index, index + 2),
             priority(1 - liaison.probability, liaison.native_rate, IMPORTANCE[liaison.kind]),
             passage.quote(index, index + 1),
+            silences=pair.left[-1] if kind in ("unreleased-stop", "same-consonant") else None,
         )
 
 
-def _instruction(passage: Passage, index: int, kind: LiaisonKind) -> _Instruction:
-    """With the best forms of the two words that still have the sounds which link."""
-    quotes = passage.quote(index), passage.quote(index + 1)
-    lefts, rights = _forms_to_teach(passage, index), _forms_to_teach(passage, index + 1)
-    word = passage.typed[index]
-    heard = heard_form(passage.words[index], word)
-    drops_stop = word.has_weak_form and word.citation[-1] in STOPS and heard[-1] not in STOPS
-    # The d of "and" was rightly dropped, and must not be taught back.
-    if drops_stop and kind in ("unreleased-stop", "same-consonant"):
-        return _join_without_break(_Pair(*quotes, heard, rights[0]))
-    for left, right in product(lefts, rights):
-        if liaison_kind(left[-1], right[0]) == kind:
-            return _INSTRUCTIONS[kind](_Pair(*quotes, left, right))
-    return _join_without_break(_Pair(*quotes, lefts[0], rights[0]))
+def _heard(passage: Passage, index: int) -> Sound:
+    def form(at: int) -> Sound:
+        reduction = passage.words[at].reduction
+        is_weak = reduction and reduction.verdict == "reduced"
+        return written((taught_form if is_weak else full_form)(passage, at), passage.accent, lone_stress=False)
 
-
-def _forms_to_teach(passage: Passage, index: int) -> list[Phones]:
-    said, word = passage.words[index], passage.typed[index]
-    best = taught_form(said, word, passage.before(index), passage.after(index))
-    is_weak = said.reduction and (said.reduction.expected or said.reduction.verdict == "reduced")
-    return [best, *(weak_forms(word) if is_weak else []), word.citation]
-
-
-def _heard(passage: Passage, index: int, kind: LiaisonKind) -> Sound:
-    left, right = (heard_form(passage.words[at], passage.typed[at]) for at in (index, index + 1))
-    if kind == "coalescence" and not set(MERGED_WITH_Y.values()).isdisjoint((left[-1], right[0])):
-        # The aligner took the merged consonant, and the detector has overruled it.
-        left, right = passage.typed[index].citation, passage.typed[index + 1].citation
-    return Sound(f"{ipa(left)} | {ipa(right)}", f"{respell(left)} | {respell(right)}")
-
-
-def _tied(pair: _Pair) -> str:
-    return ipa(pair.left) + TIE + ipa(pair.right)
-
-
-def _hyphenated(left: Phones, right: Phones) -> str:
-    return "-".join(respell(part) for part in (left, right) if part)
+    return tied(form(index), form(index + 1), between=" | ")
 
 
 def _resyllabify(pair: _Pair) -> _Instruction:
-    # No English syllable opens with ng, and a learner who saw it there would add a g.
-    cut = len(pair.left) - (pair.left[-1] != "NG")
-    letters = _hyphenated(pair.left[:cut], pair.left[cut:] + pair.right)
-    return f"Run {pair.first} into {pair.second}", Sound(_tied(pair), letters)
+    left = with_flaps(pair.left, pair.accent, pair.right[0])
+    say = tied(notate(left, pair.accent, lone_stress=False), pair.word(pair.right))
+    if left[-1] == "NG":  # No English syllable opens with it, and a learner who tried would add a g.
+        return _join_without_break(pair)
+    if left[-1] == FLAP:
+        return "Do not stop on the t: tap it like a quick d, and go straight into the vowel", say
+    return f"Let the {respell(left[-1:])} sound begin the next word, with no catch in your throat", say
 
 
 def _link_r(pair: _Pair) -> _Instruction:
-    say = Sound(_tied(pair), _hyphenated(pair.left, ("R", *pair.right)))
-    return f"Carry the r of {pair.first} into {pair.second}", say
+    if pair.accent == "gb":
+        return "Before a vowel the r is said, so let it begin the next word", pair.through("R")
+    return "Let the r begin the next word, with no catch in your throat", _tied(pair)
 
 
 def _join_without_break(pair: _Pair) -> _Instruction:
-    say = Sound(_tied(pair), _hyphenated(pair.left, pair.right))
-    return f"Keep your voice going from {pair.first} into {pair.second}, with no break", say
+    return "Keep your voice going from one into the other", _tied(pair)
+
+
+def _tied(pair: _Pair) -> Sound:
+    return tied(pair.word(pair.left), pair.word(pair.right))
 
 
 def _add_glide(pair: _Pair) -> _Instruction:
     if (glide := GLIDES.get(unstressed(pair.left[-1]))) is None:
         return _join_without_break(pair)
-    right = (glide, *pair.right)
-    say = Sound(ipa(pair.left) + TIE + ipa(right), _hyphenated(pair.left, right))
-    return f"Join {pair.first} to {pair.second} with a light {respell([glide])}", say
+    return f"Keep your voice going, and join them with a light {respell([glide])}", pair.through(glide)
 
 
-def _unreleased(pair: _Pair) -> Sound:
+def _held(pair: _Pair) -> Sound:
     """The last consonant of the first word in brackets, since it is not said by itself."""
-    letters = respell(pair.left)
-    last = "ss" if letters.endswith("ss") else respell(pair.left[-1:])
+    word, last = pair.word(pair.left), respell(pair.left[-1:])
     mark = NO_RELEASE if pair.left[-1] in STOPS else ""
-    return Sound(
-        ipa(pair.left) + mark + TIE + ipa(pair.right), f"{letters.removesuffix(last)}({last})-{respell(pair.right)}"
-    )
+    cut = word.respelling.lower().rfind("ss" if word.respelling.lower().endswith("ss") else last)
+    ending = word.respelling[cut:]
+    # The e of "like" shows its vowel, so the word stays whole.
+    letters = f"{word.respelling[:cut]}({ending})" if cut > 0 and ending[-1] not in "eE" else word.respelling
+    return tied(Sound(word.ipa + mark, letters), pair.word(pair.right))
 
 
 def _geminate(pair: _Pair) -> _Instruction:
-    sound = respell(pair.left[-1:])
-    return f"Say the {sound} sound only once from {pair.first} to {pair.second}, and hold it a little", _unreleased(
-        pair
-    )
+    return f"Say the {respell(pair.left[-1:])} sound only once, and hold it a little", _held(pair)
 
 
 def _leave_unreleased(pair: _Pair) -> _Instruction:
-    sound = respell(pair.left[-1:])
-    return (
-        f"Start the last {sound} sound of {pair.first}, but go straight to {pair.second} without a puff",
-        _unreleased(pair),
-    )
+    stop = pair.left[-1]
+    return f"{_CLOSURES[stop]} for the {stop.lower()}, but go on with no puff of air and no vowel", _held(pair)
 
 
 def _coalesce(pair: _Pair) -> _Instruction:
     merged = MERGED_WITH_Y[pair.left[-1]]
-    left, right = pair.left[:-1], (merged, *pair.right[1:])
-    letters = _hyphenated(left, right) if any(map(is_vowel, left)) else respell(left + right)
-    instruction = f"Let {pair.first} and {pair.second} meet in one {respell([merged])} sound"
-    return instruction, Sound(ipa(left) + TIE + ipa(right), letters)
+    left, right = pair.left[:-1], pair.right[1:]
+    how = f"Let the {pair.left[-1].lower()} and the y melt into one {respell([merged])} sound"
+    if not any(map(is_vowel, left)):
+        return how, pair.word((*left, merged, *right))
+    return how, tied(pair.word(left), pair.word((merged, *right)))
 
 
 _INSTRUCTIONS: dict[LiaisonKind, Callable[[_Pair], _Instruction]] = {

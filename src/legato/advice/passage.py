@@ -5,20 +5,38 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from legato.assessment import Assessment, Span, Word
+from legato.phonetics.accents import Accent
 from legato.text.words import Prompt, PromptWord
 
 
 @dataclass(frozen=True)
 class Passage:
-    words: Sequence[Word]
-    spans: Sequence[Span]
+    result: Assessment
     typed: Mapping[int, PromptWord]
     """The prompt's words, by their position in `words`."""
 
     @classmethod
     def of(cls, result: Assessment, prompt: Prompt) -> "Passage":
         positions = [index for index, word in enumerate(result.words) if word.status != "added"]
-        return cls(result.words, result.spans, dict(zip(positions, prompt.words, strict=True)))
+        return cls(result, dict(zip(positions, prompt.words, strict=True)))
+
+    @property
+    def words(self) -> Sequence[Word]:
+        return self.result.words
+
+    @property
+    def spans(self) -> Sequence[Span]:
+        return self.result.spans
+
+    @property
+    def accent(self) -> Accent:
+        return self.result.accent
+
+    @cached_property
+    def bracketed(self) -> frozenset[int]:
+        """The words that a teacher or a lesson has put in `[brackets]`. Without any, every pair of words is judged."""
+        has_brackets = not all(word.pair_judged for word in self.typed.values())
+        return frozenset(index for index, word in self.typed.items() if has_brackets and word.judged)
 
     @cached_property
     def said(self) -> list[int]:
@@ -53,3 +71,9 @@ def listing(items: Sequence[str]) -> str:
     ('a', 'a, b and c')
     """
     return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def ordinal(number: int) -> str:
+    """Counted from 0."""
+    names = ("first", "second", "third", "fourth", "fifth", "sixth")
+    return names[number] if number < len(names) else f"{number + 1}th"

@@ -1,4 +1,4 @@
-"""What went well: expected forms that were surely heard."""
+"""What went well: expected forms that were surely heard, in words that were said rightly."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -13,6 +13,10 @@ MOST_SKILLS = 2
 ARTICLE_IMPORTANCE = 0.5
 """Learners are taught the articles in their weak forms, so those show little."""
 BLEND_IMPORTANCE = 1.5
+CLEAR_SCORE = 8.0
+"""Out of 10. A word that scores less is not praised, or quoted in praise."""
+LONGEST_DRILL = 2
+"""Words. In so short a text, as in brackets, the sounds are what is being practised."""
 
 
 class _Success(NamedTuple):
@@ -20,13 +24,19 @@ class _Success(NamedTuple):
     words: range
     priority: float
     clause: str
+    pattern: str = ""
+    """That of the corrections which it would seem to deny."""
 
 
 def praise(passage: Passage, corrections: Sequence[Correction]) -> list[Advice]:
-    """One point, or none. It keeps clear of the words that have a fault, where it can."""
+    """One point, or none."""
     corrected = {index for correction in corrections for index in correction.words}
-    successes = list(_successes(passage))
-    successes = [success for success in successes if corrected.isdisjoint(success.words)] or successes
+    patterns = {correction.pattern for correction in corrections}
+    successes = [
+        success
+        for success in _successes(passage)
+        if success.pattern not in patterns and all(i not in corrected and _is_clear(passage, i) for i in success.words)
+    ]
     chosen: list[_Success] = []
     while successes and len(chosen) < MOST_SKILLS:
         chosen.append(best := max(successes, key=lambda success: success.priority))
@@ -36,21 +46,36 @@ def praise(passage: Passage, corrections: Sequence[Correction]) -> list[Advice]:
     return [Advice("praise", chosen[0].words[0], f"Well done: {', and '.join(s.clause for s in chosen)}.")]
 
 
+def _is_clear(passage: Passage, index: int) -> bool:
+    word = passage.words[index]
+    return word.status == "said" and not word.is_mispronounced and (word.score is None or word.score >= CLEAR_SCORE)
+
+
 def _successes(passage: Passage) -> Iterator[_Success]:
     for span in passage.spans:
         if span.outcome:
             clause = f"you said {passage.quote(span.first, span.last)} as one word"
             value = priority(span.probability, None, BLEND_IMPORTANCE)
-            yield _Success("blend", range(span.first, span.last + 1), value, clause)
+            yield _Success("blend", range(span.first, span.last + 1), value, clause, span.form)
     for index in passage.said:
-        reduction, liaison = passage.words[index].reduction, passage.words[index].liaison
+        word, spelling = passage.words[index], passage.typed[index].spelling
+        reduction, liaison, alone = word.reduction, word.liaison, range(index, index + 1)
         if reduction and reduction.outcome:
-            importance = ARTICLE_IMPORTANCE if passage.typed[index].spelling in ARTICLES else 1.0
+            importance = ARTICLE_IMPORTANCE if spelling in ARTICLES else 1.0
             value = priority(reduction.probability, reduction.native_rate, importance)
-            clause = f"{passage.quote_in_place(index)} was short and light"
-            yield _Success("reduce", range(index, index + 1), value, clause)
+            yield _Success(
+                "reduce", alone, value, f"{_among_clear_words(passage, index)} was short and light", spelling
+            )
         if liaison and liaison.outcome:
             value = priority(liaison.probability, liaison.native_rate, IMPORTANCE[liaison.kind])
-            yield _Success(
-                "link", range(index, index + 2), value, f"you ran {passage.quote(index, index + 1)} together"
-            )
+            clause = f"you ran {passage.quote(index, index + 1)} together"
+            yield _Success("link", range(index, index + 2), value, clause)
+        is_drilled = index in passage.bracketed or len(passage.typed) <= LONGEST_DRILL
+        if is_drilled and not reduction and word.phones and all(phone.verdict == "right" for phone in word.phones):
+            yield _Success("sounds", alone, 0.0, f"every sound in {passage.quote(index)} was right")
+
+
+def _among_clear_words(passage: Passage, index: int) -> str:
+    first = index - (passage.joins_next(index - 1) and _is_clear(passage, index - 1))
+    last = index + (passage.joins_next(index) and _is_clear(passage, index + 1))
+    return passage.quote(index) + (f" in {passage.quote(first, last)}" if first < last else "")

@@ -2,8 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from enum import IntEnum
 
 from legato.advice.passage import listing
 from legato.assessment import Advice
@@ -14,58 +15,106 @@ REPEAT_GAIN = 0.4
 """How much a fault gains each time that its count doubles. A habit matters more than an accident."""
 SAME_CODE_DISCOUNT = 0.5
 """What is left of a correction's priority for each point already made with its code."""
+MOST_OF_A_RANK = 2
+"""So that one who halts all the time hears of it, however many sounds were wrong."""
 MORE_EXAMPLES = 2
+
+
+class Rank(IntEnum):
+    """By what a listener loses. What a lesson or a teacher has asked for comes before all that."""
+
+    TAUGHT_FORM = 0
+    TAUGHT_WORD = 1
+    WORDS = 2
+    HALTING = 3
+    MELODY = 4
+    FORMS = 5
+
+
+RANKS = {
+    **dict.fromkeys(("pronounce", "stress"), Rank.WORDS),
+    **dict.fromkeys(("pause", "pace", "slip", "skipped"), Rank.HALTING),
+    **dict.fromkeys(("focus", "tune", "monotone", "beat"), Rank.MELODY),
+    **dict.fromkeys(("reduce", "link", "blend"), Rank.FORMS),
+}
+_NAMED_BY_BRACKETS = {Rank.FORMS: Rank.TAUGHT_FORM, Rank.WORDS: Rank.TAUGHT_WORD}
 
 
 @dataclass(frozen=True)
 class Correction:
     advice: Advice
     pattern: str
-    """The word, the blend, or the kind of link or slip. Corrections of one code and pattern make one point."""
+    """The word, the contrast, or the kind of link or slip. Corrections of one code and pattern make one point."""
     words: range
     priority: float
+    """Among the corrections of its rank."""
     example: str | None
     """How another point may refer to it, if it can."""
+    is_taught: bool = False
+    """The prompt asks for this very thing with a mark other than brackets, such as an arrow."""
+    is_counted: bool = False
+    """Its message already says how often it came up."""
+    sounds: str | None = None
+    silences: str | None = None
+    """The consonant that it asks to hear, or to drop or hold. A learner is never told both at once."""
 
 
 def priority(confidence: float, native_rate: float | None, importance: float = 1.0) -> float:
     return confidence * (UNKNOWN_NATIVE_RATE if native_rate is None else native_rate) * importance
 
 
-def most_useful(corrections: Iterable[Correction], count: int) -> list[Advice]:
+def rank_of(correction: Correction, bracketed: Collection[int]) -> Rank:
+    rank = RANKS[correction.advice.code]
+    if correction.is_taught:
+        return Rank.TAUGHT_FORM
+    in_brackets = bool(correction.words) and all(index in bracketed for index in correction.words)
+    return _NAMED_BY_BRACKETS.get(rank, rank) if in_brackets else rank
+
+
+def most_useful(corrections: Iterable[Correction], count: int, bracketed: Collection[int] = ()) -> list[Correction]:
+    """In order. Each stands for all the corrections of its pattern."""
     by_pattern = defaultdict(list)
     for correction in corrections:
         by_pattern[correction.advice.code, correction.pattern].append(correction)
     groups = list(by_pattern.values())
-    chosen: list[Advice] = []
+    chosen: list[Correction] = []
 
-    def usefulness(group: list[Correction]) -> float:
+    def standing(correction: Correction) -> tuple[Rank, float]:
+        return rank_of(correction, bracketed), -correction.priority
+
+    def order(group: list[Correction]) -> tuple[bool, Rank, float]:
+        rank, lead = min(map(standing, group))
+        # A third wrong word still costs a listener more than a missed link does.
+        is_full = sum(rank_of(each, bracketed) == rank for each in chosen) >= MOST_OF_A_RANK
         repeats = 1 + REPEAT_GAIN * math.log2(len(group))
-        variety = SAME_CODE_DISCOUNT ** sum(advice.code == group[0].advice.code for advice in chosen)
-        return max(correction.priority for correction in group) * repeats * variety
+        variety = SAME_CODE_DISCOUNT ** sum(each.advice.code == group[0].advice.code for each in chosen)
+        return is_full or rank == Rank.FORMS, rank, lead * repeats * variety
 
     while groups and len(chosen) < count:
-        group = max(groups, key=usefulness)
-        lead = max(group, key=lambda correction: correction.priority)
-        chosen.append(_merged(lead, group))
-        # One thing at a time for any one word.
-        rest = (
-            [each for each in other if set(each.words).isdisjoint(lead.words)] for other in groups if other is not group
-        )
+        group = min(groups, key=order)
+        lead = min(group, key=standing)
+        chosen.append(replace(lead, advice=_merged(lead, group)))
+        rest = ([each for each in other if _go_together(each, lead)] for other in groups if other is not group)
         groups = [other for other in rest if other]
-    return chosen
+    return sorted(chosen, key=lambda correction: rank_of(correction, bracketed))
 
 
-def _merged(lead: Correction, group: list[Correction]) -> Advice:
+def _go_together(one: Correction, other: Correction) -> bool:
+    """One thing at a time for any one word, and nothing that undoes another point."""
+    disagree = any(a.sounds is not None and a.sounds == b.silences for a, b in ((one, other), (other, one)))
+    return set(one.words).isdisjoint(other.words) and not disagree
+
+
+def _merged(lead: Correction, group: Sequence[Correction]) -> Advice:
     if len(group) == 1:
         return lead.advice
     examples = {correction.example.casefold(): correction.example for correction in group if correction.example}
     examples.pop((lead.example or "").casefold(), None)
     named = list(examples.values())[:MORE_EXAMPLES]
     if not named:
-        more = f"This came up {len(group)} times."
-    elif len(named) == len(group) - 1:
-        more = f"Do the same in {listing(named)}."
+        more = "" if lead.is_counted else f" This came up {len(group)} times."
+    elif lead.is_counted or len(named) == len(group) - 1:
+        more = f" Do the same in {listing(named)}."
     else:
-        more = f"This came up {len(group)} times, also in {listing(named)}."
-    return replace(lead.advice, message=f"{lead.advice.message} {more}")
+        more = f" This came up {len(group)} times, also in {listing(named)}."
+    return replace(lead.advice, message=lead.advice.message + more)

@@ -1,33 +1,34 @@
-"""ARPAbet as a learner reads it: General American IPA, and a respelling in plain letters.
+"""ARPAbet as a learner reads it: in IPA, and respelt in plain letters.
 
-A respelling parts syllables with hyphens. Schwa is always `uh`, and a stressed syllable may be set in capitals.
+British forms are written as `legato.text.british` teaches them: an `R` with no vowel after it is silent, and shows
+which vowel comes before it.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
+from legato.phonetics.accents import DEFAULT_ACCENT, FLAP, Accent
 from legato.phonetics.phones import is_vowel, unstressed
+from legato.phonetics.respelling import respell
+from legato.phonetics.syllables import Phones, spoken_syllables, stress_of, syllables
 
-Phones = tuple[str, ...]
+__all__ = ["TIE", "Phones", "Sound", "ipa", "notate", "phone_symbols", "respell", "syllables", "tied"]
 
-_IPA = {phone: phone.lower() for phone in "BDFKLMNPRSTVWZ"} | {
+TIE = "‿"
+"""Stands between two words that are linked, in IPA and in a respelling."""
+
+_AMERICAN = {phone: phone.lower() for phone in "BDFKLMNPRSTVWZ"} | {
     "CH": "tʃ", "DH": "ð", "G": "ɡ", "HH": "h", "JH": "dʒ", "NG": "ŋ", "SH": "ʃ", "TH": "θ", "Y": "j", "ZH": "ʒ",
     "AA": "ɑ", "AE": "æ", "AH": "ʌ", "AO": "ɔ", "AW": "aʊ", "AY": "aɪ", "EH": "ɛ", "ER": "ɝ", "EY": "eɪ", "IH": "ɪ",
-    "IY": "i", "OW": "oʊ", "OY": "ɔɪ", "UH": "ʊ", "UW": "u", "AH0": "ə", "ER0": "ɚ",
+    "IY": "i", "OW": "oʊ", "OY": "ɔɪ", "UH": "ʊ", "UW": "u", "AH0": "ə", "ER0": "ɚ", FLAP: "ɾ",
 }  # fmt: skip
-_LETTERS = {phone: phone.lower() for phone in [*"BDFGKLMNPRSTVWYZ", "CH", "NG", "SH", "TH", "ZH"]} | {
-    "DH": "th", "HH": "h", "JH": "j",
-    "AA": "o", "AE": "a", "AH": "u", "AO": "aw", "AW": "ow", "AY": "y", "EH": "e", "ER": "ur", "EY": "ay", "IH": "i",
-    "IY": "ee", "OW": "oh", "OY": "oy", "UH": "uu", "UW": "oo", "AH0": "uh", "ER0": "er",
+_BRITISH = _AMERICAN | {
+    "AA": "ɒ", "AO": "ɔː", "EH": "e", "ER": "ɜː", "IY": "iː", "OW": "əʊ", "UW": "uː", "ER0": "ə",
+    "IY0": "i", "UW0": "u",
 }  # fmt: skip
-_LETTERS_ENDING_SYLLABLE = {"AA": "ah", "AH": "uh", "EH": "eh"}
-_LETTERS_BEFORE_R = {"AA": "a", "AO": "o", "EH": "ai", "IH": "ee", "UH": "oo"}
+_BEFORE_SILENT_R = {"AA": "ɑː", "EH": "eə", "IH": "ɪə", "IY": "ɪə", "UH": "ʊə", "UW": "ʊə", "AY": "aɪə", "AW": "aʊə"}
+_SYMBOLS: dict[Accent, dict[str, str]] = {"us": _AMERICAN, "gb": _BRITISH}
 _STRESS_MARKS = {"1": "ˈ", "2": "ˌ"}
-
-_SECOND_IN_ONSET = {"R": "P T K B D G F TH SH", "L": "P K B G F S", "W": "T K D G S", "Y": "P K B G F V M HH"}
-_PAIRS = {(first, second) for second, firsts in _SECOND_IN_ONSET.items() for first in firsts.split()}
-_CLUSTERS = _PAIRS | {("S", second) for second in "PTKMN"} | {("S", *pair) for pair in _PAIRS if pair[0] in "PTK"}
 
 
 @dataclass(frozen=True)
@@ -36,68 +37,54 @@ class Sound:
     respelling: str
 
 
-def notate(phones: Sequence[str]) -> Sound:
-    """One word, with its stress shown even if it has one syllable.
+def notate(phones: Sequence[str], accent: Accent = DEFAULT_ACCENT, *, lone_stress: bool = True) -> Sound:
+    """One word. With `lone_stress`, its stress is shown even if it has one syllable.
 
-    >>> notate(["K", "AE1", "N"]), notate(["K", "AH0", "N"])
-    (Sound(ipa='ˈkæn', respelling='KAN'), Sound(ipa='kən', respelling='kuhn'))
+    >>> notate(["K", "AE1", "N"]), notate(["F", "AA1", "R"], "gb")
+    (Sound(ipa='ˈkæn', respelling='KAN'), Sound(ipa='ˈfɑː', respelling='FAH'))
     """
-    return Sound(ipa(phones, lone_stress=True), respell(phones, capitals=True))
+    capitals = lone_stress or sum(map(is_vowel, phones)) > 1
+    return Sound(ipa(phones, accent, lone_stress=lone_stress), respell(phones, accent, capitals=capitals))
 
 
-def ipa(phones: Sequence[str], *, lone_stress: bool = False) -> str:
+def tied(*sounds: Sound, between: str = TIE) -> Sound:
+    """Words stay apart, since letters run together are hard to read, and may spell something rude."""
+    return Sound(between.join(sound.ipa for sound in sounds), between.join(sound.respelling for sound in sounds))
+
+
+def ipa(phones: Sequence[str], accent: Accent = DEFAULT_ACCENT, *, lone_stress: bool = False) -> str:
     """A word of one syllable gets a stress mark only with `lone_stress`.
 
-    >>> ipa("AH0 G R IY1".split()), ipa("JH AH1 JH".split())
-    ('əˈɡri', 'dʒʌdʒ')
+    >>> ipa("AH0 G R IY1".split()), ipa("JH AH1 JH".split()), ipa("HH IH1 R R OW0".split(), "gb")
+    ('əˈɡri', 'dʒʌdʒ', 'ˈhɪərəʊ')
     """
-    parts = syllables(phones)
+    parts = spoken_syllables(phones, accent)
     marks = _STRESS_MARKS if lone_stress or len(parts) > 1 else {}
-    return "".join(marks.get(_stress(part), "") + "".join(_look_up(_IPA, phone) for phone in part) for part in parts)
+    return "".join(
+        marks.get(stress_of(part), "") + "".join(_symbols(part, accent, ends_word=number == len(parts)))
+        for number, part in enumerate(parts, 1)
+    )
 
 
-def respell(phones: Sequence[str], *, capitals: bool = False) -> str:
-    """
-    >>> respell("B AH0 N AE1 N AH0".split(), capitals=True)
-    'buh-NA-nuh'
-    """
-    spelt = ((_spell(part), _stress(part)) for part in syllables(phones))
-    return "-".join(letters.upper() if capitals and stress == "1" else letters for letters, stress in spelt)
+def phone_symbols(phones: Sequence[str], accent: Accent, long_a: bool) -> list[str]:
+    """One for each phone of a word as it was said. `long_a` says that its `AA` is that of *palm*, and not of *lot*."""
+    return [
+        _BEFORE_SILENT_R["AA"] if accent == "gb" and long_a and unstressed(phone) == "AA" else _symbol(phone, accent)
+        for phone in phones
+    ]
 
 
-def syllables(phones: Sequence[str]) -> list[Phones]:
-    """Each syllable takes as many consonants before its vowel as could begin an English word."""
-    vowels = [index for index, phone in enumerate(phones) if is_vowel(phone)]
-    starts = [after - _onset_length(tuple(phones[before + 1 : after])) for before, after in pairwise(vowels)]
-    return [tuple(phones[start:end]) for start, end in pairwise([0, *starts, len(phones)])]
+def _symbols(syllable: Phones, accent: Accent, ends_word: bool) -> list[str]:
+    symbols = [_symbol(phone, accent) for phone in syllable]
+    vowel = next((place for place, phone in enumerate(syllable) if is_vowel(phone)), None)
+    if accent == "gb" and vowel is not None:
+        quality, coda = unstressed(syllable[vowel]), syllable[vowel + 1 :]
+        if coda[:1] == ("R",):
+            symbols[vowel : vowel + 2] = [_BEFORE_SILENT_R.get(quality, symbols[vowel])]
+        elif quality == "AA" and vowel and ends_word and not coda:
+            symbols[vowel] = _BEFORE_SILENT_R["AA"]
+    return symbols
 
 
-def _onset_length(consonants: Phones) -> int:
-    if not consonants or consonants[-1] == "NG":
-        return 0
-    return next((length for length in (3, 2) if len(consonants) >= length and consonants[-length:] in _CLUSTERS), 1)
-
-
-def _stress(syllable: Phones) -> str:
-    return next((phone[-1] for phone in syllable if is_vowel(phone)), "0")
-
-
-def _look_up(table: dict[str, str], phone: str) -> str:
-    return table.get(phone) or table[unstressed(phone)]
-
-
-def _spell(syllable: Phones) -> str:
-    padded = ["", *syllable, ""]
-    return "".join(map(_letters, padded, syllable, padded[2:]))
-
-
-def _letters(before: str, phone: str, after: str) -> str:
-    quality = unstressed(phone)
-    if quality == "AY":
-        return "eye" if not before else "igh" if after or before == "Y" else "y"
-    if phone == "S" and is_vowel(before) and not after:
-        return "ss"  # "Us" and "is" would otherwise look as if they ended alike.
-    if phone == "G" and unstressed(after) in ("IH", "IY", "EH"):
-        return "gh"
-    in_place = _LETTERS_BEFORE_R if after == "R" else {} if after else _LETTERS_ENDING_SYLLABLE
-    return in_place.get(quality) or _look_up(_LETTERS, phone)
+def _symbol(phone: str, accent: Accent) -> str:
+    return _SYMBOLS[accent].get(phone) or _SYMBOLS[accent][unstressed(phone)]

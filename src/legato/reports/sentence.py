@@ -10,7 +10,6 @@ from itertools import pairwise
 from typing import Literal
 
 from legato.assessment import Assessment, Offset, Word
-from legato.reports.sounds import is_mispronounced
 
 WordMark = Literal["weak", "full", "unsure-word", "skipped", "added"]
 JoinMark = Literal["linked", "separate", "unblended", "unsure-link"]
@@ -62,7 +61,7 @@ def mark_sentence(assessment: Assessment) -> list[MarkedWord]:
         misstressed = word.stress is not None and word.stress.fault
         join = "unblended" if index in unblended else _join_mark(word)
         text, mark = word.text or "…", _word_mark(word)
-        marked.append(MarkedWord(text, mark, opening, closing, spaced, join, misstressed, is_mispronounced(word)))
+        marked.append(MarkedWord(text, mark, opening, closing, spaced, join, misstressed, word.is_mispronounced))
     return marked
 
 

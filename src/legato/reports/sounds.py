@@ -78,10 +78,6 @@ def mistakes_in(word: Word) -> Iterator[SoundMistake]:
         )
 
 
-def is_mispronounced(word: Word) -> bool:
-    return any(mistakes_in(word))
-
-
 def phones_before(inserted: InsertedPhone, word: Word) -> int:
     """Its time is counted in the phones beside it, so their middles tell the order."""
     return sum(phone.start + phone.end < inserted.start + inserted.end for phone in word.phones)

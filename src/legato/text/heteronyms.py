@@ -118,6 +118,7 @@ _CHOICES: dict[str, Callable[[Spot], str]] = {
     "lived": lambda spot: "" if spot[-1] in ("long", "short") else "IH",
     "used": lambda spot: "" if spot[1] == "to" else "Z D$",
 }
+HETERONYMS = frozenset(_CHOICES)
 
 
 def in_grammar(readings: tuple[Reading, ...], spot: Spot) -> tuple[Reading, ...]:

@@ -65,7 +65,8 @@ def with_accents(token: Token, typed: str) -> Token:
     stem, ending = _split_ending(token.spelling)
     listed = tuple(attach(form, ending) if ending else form for form in _FORMS.get(stem, ()))
     if written.isascii():
-        return _with(token, listed) if listed and stem not in _OTHER_WORDS else token
+        is_other_word = stem in _OTHER_WORDS or token.spelling in ("need", "touched", "touches")
+        return _with(token, listed) if listed and not is_other_word else token
     if listed:
         return Token(token.spelling, tuple(map(Form, listed)))
     if written.endswith("èd") and (stems := known_forms(token.spelling)):  # "Belovèd."
