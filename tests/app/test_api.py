@@ -1,3 +1,4 @@
+import base64
 import errno
 import json
 import threading
@@ -9,9 +10,10 @@ import numpy as np
 import pytest
 from encoded_audio import encode
 
-from legato.app.limits import QUEUED_BY_LEARNER, TEXT_CHARACTERS, UPLOAD_BYTES
+from legato.app.limits import QUEUED_BY_LEARNER, TEXT_CHARACTERS, UPLOAD_BYTES, VOICE_CHARACTERS
 from legato.app.workers import Workers
 from legato.audio import read_audio
+from legato.voice.files import DEFAULT_VOICE, voice_files
 
 TEACHER = "the-teachers-own-token"
 
@@ -87,6 +89,30 @@ def test_the_accent_is_a_form_field(client, typed, accent):
     assert client.post("/v1/assess", files=files, data=fields).json()["accent"] == accent
 
 
+def test_the_model_voice_answers_with_sound_that_says_the_text(make_client, assessor):
+    voice_files(DEFAULT_VOICE)
+    client, text = make_client(), "Pick it up at ten."
+    assert client.get("/v1/voice").json()["stage"] == "ready"
+    fluent = client.post("/v1/voice", data={"text": text})
+    assert fluent.headers["Content-Type"] == "audio/mpeg"
+    heard = assessor.assess(fluent.content, text)
+    assert [word.status for word in heard.words] == ["said"] * 5
+    timed = client.post("/v1/voice", data={"text": text, "format": "json"}).json()
+    assert base64.b64decode(timed["mp3"]) == fluent.content
+    assert timed["result"]["words"][2]["start"] == pytest.approx(heard.words[2].start, abs=0.06)
+    slow = client.post("/v1/voice", data={"text": text, "manner": "words", "slow": "true"})
+    assert read_audio(slow.content).duration > 1.3 * heard.duration
+    assert "'speed'" in client.post("/v1/voice", data={"text": text, "speed": "2"}).json()["error"]["message"]
+    assert failure(client.post("/v1/voice", data={"text": "a " * VOICE_CHARACTERS})) == (422, "unusable_input")
+
+
+def test_a_request_for_the_voice_does_not_download_it(make_client, monkeypatch):
+    monkeypatch.setattr("legato.app.model_voice.is_downloaded", lambda _: False)
+    client = make_client()
+    assert failure(client.post("/v1/voice", data={"text": "Hello."})) == (409, "not_ready")
+    assert client.get("/v1/voice").json()["stage"] == "absent"
+
+
 def test_uploads_past_the_limits_are_refused(client):
     assert failure(assess(client, bytes(UPLOAD_BYTES + 1), "Hello.")) == (413, "too_large")
     head = b'--x\r\nContent-Disposition: form-data; name="audio"; filename="a"\r\n\r\n'
@@ -135,7 +161,7 @@ def test_a_full_queue_turns_requests_away_and_loses_none_that_it_took(make_clien
 def test_openapi_describes_the_form_the_result_and_the_errors(client):
     description = client.get("/openapi.json").json()
     schemas, operation = description["components"]["schemas"], description["paths"]["/v1/assess"]["post"]
-    assert set(description["paths"]) == {"/v1/assess", "/health"}
+    assert set(description["paths"]) == {"/v1/assess", "/v1/voice", "/v1/voice/download", "/health"}
     assert set(schemas["Body_assess"]["properties"]) == {"audio", "text", "accent"}
     assert {"words", "rhythm", "scores", "advice"} <= set(schemas["Assessment"]["properties"])
     assert operation["responses"]["422"]["content"]["application/json"]["schema"]["$ref"].endswith("/Problem")

@@ -9,13 +9,24 @@ from fastapi.staticfiles import StaticFiles
 
 from legato.app.gate import Gate
 from legato.app.problems import answer_with_problems
-from legato.app.routes import api, assignments, attempts, download, learners, progress, session, stream, voice
+from legato.app.routes import (
+    api,
+    api_sound,
+    assignments,
+    attempts,
+    download,
+    learners,
+    progress,
+    session,
+    stream,
+    voice,
+)
 from legato.app.services import Services
 from legato.reports.pages.templating import ASSETS
 from legato.version import __version__
 
 ROUTERS = [
-    *(part.router for part in (api, stream, session, download)),
+    *(part.router for part in (api, api_sound, stream, session, download)),
     *(part.router for part in (learners, attempts, progress, voice)),
     *(part.router for part in (assignments,)),
 ]
@@ -39,7 +50,7 @@ def build_app(services: Services) -> FastAPI:
     answer_with_problems(app)
     app.add_middleware(Gate, access=services.access, store=services.store)
     for router in ROUTERS:
-        app.include_router(router, include_in_schema=router is api.router)
+        app.include_router(router, include_in_schema=router in (api.router, api_sound.router))
     app.add_api_route("/", lambda: FileResponse(STATIC / "index.html"), include_in_schema=False)
     app.mount("/assets", StaticFiles(directory=ASSETS))
     app.mount("/static", StaticFiles(directory=STATIC))

@@ -17,7 +17,7 @@ from legato.version import __version__
 router = APIRouter()
 
 _LIMITS = f"{UPLOAD_BYTES // 1_000_000} MB and {RECORDING_MINUTES} minutes"
-_FAILURES: dict[int | str, dict[str, Any]] = {
+FAILURES: dict[int | str, dict[str, Any]] = {
     status: {"model": Problem, "description": description}
     for status, description in {
         400: "The body is not a form, or the Host is not the server's.",
@@ -30,7 +30,7 @@ _FAILURES: dict[int | str, dict[str, Any]] = {
     }.items()
 }
 # This only describes the token. The gate checks it, before the upload is read.
-_TOKEN = Depends(HTTPBearer(auto_error=False, description="Needed unless the server is for its own computer only."))
+TOKEN = Depends(HTTPBearer(auto_error=False, description="Needed unless the server is for its own computer only."))
 
 AccentField = Annotated[AnyCaseAccent | None, Form(description="The accent that is taught: us, the default, or gb.")]
 
@@ -47,8 +47,8 @@ class Health:
     "/v1/assess",
     operation_id="assess",
     response_model=Assessment,
-    responses=_FAILURES,
-    dependencies=[_TOKEN, only_fields("audio", "text", "accent")],
+    responses=FAILURES,
+    dependencies=[TOKEN, only_fields("audio", "text", "accent")],
 )
 async def assess(
     audio: Annotated[UploadFile, File(description=f"A recording in any common format, up to {_LIMITS}.")],

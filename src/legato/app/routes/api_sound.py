@@ -1,0 +1,66 @@
+"""The part of the API that answers with sound."""
+
+import base64
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Form, Response
+
+from legato.app.forms import only_fields
+from legato.app.limits import VOICE_CHARACTERS
+from legato.app.model_voice import Manner, VoiceState
+from legato.app.problems import Problem
+from legato.app.routes.api import FAILURES, TOKEN
+from legato.app.services import AppServices, CurrentCaller
+from legato.app.uploads import Text
+from legato.assessment import Assessment
+
+router = APIRouter(prefix="/v1", dependencies=[TOKEN])
+
+MP3 = "audio/mpeg"
+_NO_VOICE: dict[int | str, dict[str, Any]] = {
+    409: {"model": Problem, "description": "The model voice has not been downloaded."}
+}
+
+
+@dataclass(frozen=True)
+class TimedSound:
+    mp3: str
+    """In base64."""
+    result: Assessment | None
+    """Of the sound, with its words' times. Only for fluent speech at normal speed."""
+
+
+@router.get("/voice", operation_id="voice_state")
+async def voice_state(services: AppServices) -> VoiceState:
+    """Whether the model voice is there. `share` is how much of it has been downloaded."""
+    return services.voice.state
+
+
+@router.post("/voice/download", operation_id="download_voice")
+async def download_voice(services: AppServices) -> VoiceState:
+    """Start fetching the model voice from Hugging Face, unless it is there already. No other request does so."""
+    services.voice.start_download()
+    return services.voice.state
+
+
+@router.post(
+    "/voice",
+    operation_id="voice",
+    response_model=TimedSound,
+    responses={200: {"content": {MP3: {}}}, **FAILURES, **_NO_VOICE},
+    dependencies=[only_fields("text", "manner", "slow", "format")],
+)
+async def say(
+    text: Annotated[Text, Form(description=f"What to read, up to {VOICE_CHARACTERS:,} characters.")],
+    caller: CurrentCaller,
+    services: AppServices,
+    manner: Annotated[Manner, Form(description="With weak forms and links, or each word in full.")] = "fluent",
+    slow: Annotated[bool, Form()] = False,
+    format: Annotated[Literal["mp3", "json"], Form(description="JSON adds the assessment.")] = "mp3",
+) -> Response | TimedSound:
+    """The model voice's reading of a text."""
+    reading = await services.workers.run(lambda: services.voice.read(text, manner, slow), caller.learner_id)
+    if format == "mp3":
+        return Response(reading.mp3, media_type=MP3)
+    return TimedSound(base64.b64encode(reading.mp3).decode(), reading.result)
