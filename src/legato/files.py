@@ -15,21 +15,26 @@ DATA_VARIABLE = "LEGATO_DATA"
 DATA = Path(os.environ.get(DATA_VARIABLE) or Path(__file__).parent / "data").absolute()
 """The packaged models. The variable names another such folder, so that a rebuilt set is used before it is shipped."""
 
-ENCODINGS = {
+ENCODINGS: dict[str, float] = {
     **dict.fromkeys(("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"), 1),
-    **dict.fromkeys(("cp1250", "cp1251", "cp1254", "cp932", "cp949", "big5"), 1),
-    "gb18030": 2,
-    "cp1252": 3,
+    **dict.fromkeys(("cp1250", "cp932", "cp949", "big5"), 1),
+    "cp1251": 0.5,
+    **dict.fromkeys(("cp1252", "cp1254"), 3),
+    "gb18030": 4,
 }
 """What editors, spreadsheets and Praat save text in, each with its prior weight.
 
 One name is little evidence: without the weights, a Windows-1252 *Muñoz* may be read as the Polish code page's *Muńoz*.
 """
-
+CLEAR_LEAD = 1.4
+"""How many times likelier one reading of the bytes must be than any other."""
 SAMPLE_BYTES = 1 << 18
+SAVE_AS_UTF8 = "save it as UTF-8 text (in Excel, as “CSV UTF-8”)"
 
 _BETWEEN_WORDS = re.compile(rb"[\s!-/:-?]")
 """None of these is ever the second byte of a character in the code pages above."""
+_NO_EVIDENCE = re.compile(rb"[\0-\x7f]*|[\0-\x7f]?[\x80-\xff]|[\x80-\xff][\0-\x7f]|\d*[ck]?m\xb3")
+"""A word in ASCII, or a sign such as £5 or m³, which chardet would take for a letter of some other code page."""
 
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|%]|^\.|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)).', re.IGNORECASE)
 """What would leave the folder, hide the file or name a device, on any system that the folder may be copied to."""
@@ -41,6 +46,12 @@ def read_text(path: Path) -> str:
         return file.read()
 
 
+def decode_text(content: bytes, name: str) -> str:
+    """The same for a file's bytes. `name` is for the error."""
+    with _decoding(io.BytesIO(content), name) as file:
+        return file.read()
+
+
 @contextmanager
 def open_text(path: Path) -> Iterator[TextIO]:
     """The same, to be read line by line, and again after `seek(0)`."""
@@ -48,31 +59,49 @@ def open_text(path: Path) -> Iterator[TextIO]:
         opened = path.open("rb")
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
-    with opened:
-        file = opened if opened.seekable() else io.BytesIO(opened.read())
-        encoding = _encoding(file)
-        if encoding is None:
-            raise InputError(f"{path}: this is not plain text; save it as UTF-8 text")
-        file.seek(0)
-        try:
-            with io.TextIOWrapper(file, encoding) as text:
-                yield text
-        except UnicodeError as error:
-            raise InputError(f"{path}: only a part of this is text in {encoding}; save it as UTF-8 text") from error
+    with opened, _decoding(opened if opened.seekable() else io.BytesIO(opened.read()), str(path)) as text:
+        yield text
 
 
-def _encoding(file: BinaryIO) -> str | None:
-    """chardet is shown only the words that are more than ASCII, since the English around a name would outvote it."""
+@contextmanager
+def _decoding(file: BinaryIO, name: str) -> Iterator[TextIO]:
+    encoding = _encoding(_evidence(file), name)
+    file.seek(0)
+    try:
+        with io.TextIOWrapper(file, encoding) as text:
+            yield text
+    except UnicodeError as error:
+        raise InputError(f"{name}: only a part of this is text in {encoding}; {SAVE_AS_UTF8}") from error
+
+
+def _evidence(file: BinaryIO) -> bytes:
+    """The words that are more than ASCII. chardet has no option for this, and the English would outvote a name."""
+    words = bytearray()
+    while len(words) < SAMPLE_BYTES and (block := file.read(SAMPLE_BYTES) + file.readline(SAMPLE_BYTES)):
+        if b"\0" in block:
+            return block  # UTF-16 cannot be split as bytes.
+        if not block.isascii():
+            words += b"".join(word + b" " for word in _BETWEEN_WORDS.split(block) if not _NO_EVIDENCE.fullmatch(word))
+    return bytes(words)
+
+
+def _encoding(evidence: bytes, name: str) -> str:
+    if not evidence:
+        return "cp1252"
     import chardet
 
-    blocks = iter(lambda: file.read(SAMPLE_BYTES) + file.readline(SAMPLE_BYTES), b"")
-    sample = next((block for block in blocks if not block.isascii() or b"\0" in block), b"")
-    if b"\0" not in sample:  # UTF-16 cannot be split as bytes.
-        sample = b" ".join(word for word in _BETWEEN_WORDS.split(sample) if len(word) > 1 and not word.isascii())
-    guesses = chardet.detect_all(
-        sample, ignore_threshold=True, compat_names=False, include_encodings=ENCODINGS, empty_input_encoding="cp1252"
-    )
-    return max(guesses, key=lambda guess: guess["confidence"] * ENCODINGS.get(guess["encoding"] or "", 1))["encoding"]
+    guesses = chardet.detect_all(evidence, ignore_threshold=True, compat_names=False, include_encodings=ENCODINGS)
+    odds = {code: guess["confidence"] * ENCODINGS.get(code, 1) for guess in guesses if (code := guess["encoding"])}
+    if not odds:
+        raise InputError(f"{name}: this is not plain text; {SAVE_AS_UTF8}")
+    best = max(odds, key=odds.__getitem__)
+    for rival in (code for code in odds if code != best and odds[code] * CLEAR_LEAD > odds[best]):
+        readings = (evidence.decode(code, "replace").split(" ") for code in (best, rival))
+        if pair := next((pair for pair in zip(*readings, strict=False) if pair[0] != pair[1]), None):
+            raise InputError(
+                f"{name}: its encoding is unclear: {pair[0][:20]!r} may be {pair[1][:20]!r}; {SAVE_AS_UTF8}"
+            )
+    return best
 
 
 def write_whole(path: Path, text: str) -> None:

@@ -39,6 +39,21 @@ def test_the_api_returns_what_the_command_does_and_stores_nothing(client, assess
 
 
 @pytest.mark.parametrize(
+    ("name", "encoding"), [("Zoë’s", "cp1252"), ("Łukasz", "cp1250"), ("Zoë’s", "utf-16"), ("Muñoz", "utf-8-sig")]
+)
+def test_a_text_field_is_decoded_as_a_text_file_is(name, encoding, client):
+    text = f"Ask {name} friend.\r\nGo."
+    parts = {"audio": ("recording", encode(np.zeros(8000))), "text": (None, text.encode(encoding))}
+    assert client.post("/v1/assess", files=parts).json()["text"] == text.replace("\r", "")
+
+
+def test_a_text_field_that_is_no_text_is_refused_with_the_cure(client, example):
+    response = client.post("/v1/assess", files={"audio": ("recording", example[0]), "text": (None, example[0][:999])})
+    assert failure(response) == (422, "unusable_input")
+    assert "UTF-8" in response.json()["error"]["message"]
+
+
+@pytest.mark.parametrize(
     ("container", "codec", "options"),
     [
         ("webm", "libopus", {"live": "1"}),

@@ -7,7 +7,7 @@ from pathlib import Path
 from legato.corpus.entry import Entry
 from legato.corpus.scratch import DiskMap
 from legato.errors import InputError
-from legato.files import read_text
+from legato.text.documents import read_document
 
 RECORDING_SUFFIXES = frozenset(
     {".wav", ".wave", ".w64", ".flac", ".wv", ".aif", ".aiff", ".aifc", ".au", ".caf", ".sph", ".nist"}
@@ -16,7 +16,7 @@ RECORDING_SUFFIXES = frozenset(
 )
 """These pick the recordings out from the other files. How each is decoded is still told by its content."""
 
-PROMPT_SUFFIXES = (".lab", ".txt")
+PROMPT_SUFFIXES = (".lab", ".txt", ".docx", ".rtf", ".srt", ".vtt")
 """The first is preferred."""
 
 SYSTEM_FOLDERS = frozenset({"__MACOSX", "$RECYCLE.BIN", "System Volume Information", "lost+found"})
@@ -69,7 +69,7 @@ def files_in(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Parts]:
 def _prompt(file: Path) -> tuple[str, str | None]:
     """The prompt, or the reason why there is none."""
     try:
-        return read_text(file).strip(), None
+        return read_document(file), None
     except InputError as error:
         return "", str(error)
 

@@ -8,11 +8,9 @@ from pathlib import Path
 from legato.corpus.entry import Entry, as_label, id_key
 from legato.corpus.folder import read_folder
 from legato.corpus.kaldi import read_kaldi
-from legato.corpus.manifest import read_manifest
+from legato.corpus.manifest import find_manifest, read_manifest
 from legato.corpus.textgrids import textgrids_of, tiers_of, transcript_in
 from legato.errors import InputError
-
-MANIFEST = "manifest.csv"
 
 MISNAMED_TEXT = re.compile(r"(?<![a-z])(?:text|transcri|prompt|sentence|passage|script)")
 """A column with such a name holds the texts, so the recordings are not to be taken for unscripted speech."""
@@ -56,8 +54,8 @@ def with_own_ids(entries: Sequence[Entry]) -> list[Entry]:
 def _entries(corpus: Path, text: str | None) -> Iterator[Entry]:
     if not corpus.is_dir():
         entries = read_manifest(corpus, text)
-    elif (corpus / MANIFEST).is_file():
-        entries = read_manifest(corpus / MANIFEST, text)
+    elif manifest := find_manifest(corpus):
+        entries = read_manifest(manifest, text)
     elif (corpus / "wav.scp").is_file():
         entries = read_kaldi(corpus, text)
     else:

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from legato.corpus.entry import Entry
 from legato.corpus.folder import files_in
-from legato.corpus.layouts import MANIFEST
-from legato.corpus.manifest import read_manifest
+from legato.corpus.manifest import SUFFIXES, find_manifest, read_manifest
 from legato.corpus.textgrids import textgrids_of
 from legato.errors import InputError
 from legato.files import read_text
@@ -30,10 +29,10 @@ class SegmentedFile:
 
 def find_segmented(source: Path) -> list[SegmentedFile]:
     if source.is_dir():
-        return _in_manifest(source / MANIFEST) if (source / MANIFEST).is_file() else _in_folder(source)
+        return _in_manifest(manifest) if (manifest := find_manifest(source)) else _in_folder(source)
     suffix = source.suffix.lower()
     # Praat and Excel both save files as .txt.
-    if suffix in (".csv", ".tsv") or (suffix == ".txt" and "ooTextFile" not in read_text(source)):
+    if suffix in SUFFIXES or (suffix == ".txt" and "ooTextFile" not in read_text(source)):
         return _in_manifest(source)
     return [SegmentedFile(source)]
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from legato.assessment import Scale
 from legato.corpus.entry import Entry
+from legato.corpus.textgrids import textgrids_of
 from legato.errors import InputError
 from legato.scoring.levels import CEFR, level_in, number_in
 
@@ -38,7 +39,10 @@ def mark_column(
     if levels or bounds:
         lowest, highest = bounds or (0, len(levels) - 1)
         return MarkColumn(name, Scale(lowest, highest, tuple(levels)))
-    cells = [cell for entry in entries if (cell := entry.columns.get(name))]
+    cells = [cell for entry in entries if _is_of_recording(entry) and (cell := entry.columns.get(name))]
+    if not cells:
+        cause = next((entry.problem for entry in entries if entry.problem), "their audio files are missing")
+        raise InputError(f"no row with a mark can be used: {cause}")
     numbers = [mark for cell in cells if (mark := number_in(cell)) is not None]
     steps = [mark for cell in cells if (mark := level_in(cell)) is not None]
     if 2 * max(len(numbers), len(steps)) <= len(cells):
@@ -48,6 +52,11 @@ def mark_column(
         return MarkColumn(name, Scale(min(numbers), max(numbers)))
     spanned = CEFR[math.floor(min(steps)) : math.ceil(max(steps)) + 1]
     return MarkColumn(name, Scale(0, len(spanned) - 1, spanned))
+
+
+def _is_of_recording(entry: Entry) -> bool:
+    """A row of totals, under whatever label, would stretch the scale."""
+    return entry.problem is None and bool(entry.audio.suffix or entry.audio.exists() or textgrids_of(entry))
 
 
 def column_named(entries: Sequence[Entry], name: str) -> str:

@@ -10,11 +10,12 @@ from legato.app.forms import only_fields
 from legato.app.limits import RECORDING_MINUTES, TEXT_CHARACTERS, UPLOAD_BYTES
 from legato.app.problems import Problem
 from legato.app.services import AppServices, CurrentCaller
+from legato.app.text_field import TextDecodingRoute
 from legato.app.uploads import AnyCaseAccent, Text, read_upload
 from legato.assessment import Assessment
 from legato.version import __version__
 
-router = APIRouter()
+router = APIRouter(route_class=TextDecodingRoute)
 
 _LIMITS = f"{UPLOAD_BYTES // 1_000_000} MB and {RECORDING_MINUTES} minutes"
 FAILURES: dict[int | str, dict[str, Any]] = {

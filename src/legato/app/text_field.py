@@ -1,0 +1,45 @@
+"""A form's `text` may be a file's bytes, as `curl -F "text=<file"` sends them. They are decoded as `--text-file` is.
+
+Starlette takes a field that is not UTF-8 for Latin-1, and afterwards nothing tells that it did.
+"""
+
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from fastapi import HTTPException, Request, Response
+from fastapi.routing import APIRoute
+from starlette.datastructures import FormData
+from starlette.formparsers import MultiPartException, MultiPartParser
+
+from legato.errors import InputError
+from legato.files import decode_text
+
+
+class TextDecodingRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def with_decoding(request: Request) -> Response:
+            return await handle(_FormRequest(request.scope, request.receive))
+
+        return with_decoding
+
+
+class _FormRequest(Request):
+    async def _get_form(self, **limits: Any) -> FormData:
+        if self._form is None and self.headers.get("content-type", "").lower().startswith("multipart/form-data"):
+            try:
+                self._form = await _FormReader(self.headers, self.stream(), **limits).parse()
+            except MultiPartException as error:
+                raise HTTPException(400, error.message) from error
+            except InputError as error:
+                raise HTTPException(422, str(error)) from error
+        return await super()._get_form(**limits)
+
+
+class _FormReader(MultiPartParser):
+    def on_part_end(self) -> None:
+        part = self._current_part
+        if part.field_name == "text" and part.file is None:
+            part.data = bytearray(decode_text(bytes(part.data), "the text").encode())
+        super().on_part_end()

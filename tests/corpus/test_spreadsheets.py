@@ -1,0 +1,114 @@
+"""Manifests and tables of marks, as people type them and spreadsheets save them."""
+
+import zipfile
+from xml.sax.saxutils import escape
+
+import pytest
+
+from legato.corpus.layouts import read_corpus
+from legato.errors import InputError
+from legato.evaluation.grade_marks import mark_column
+from legato.files import decode_text
+
+HEADER = ["ID", "Audio", "Text", "Mark"]
+
+
+def entries_in(folder, text):
+    (folder / "list.csv").write_text(text, encoding="utf-8")
+    return read_corpus(folder / "list.csv")
+
+
+def write_workbook(path, sheets):
+    """The least that Excel opens."""
+    main = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+    kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    links = '<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">{}</Relationships>'
+
+    def cell(value):
+        is_text = isinstance(value, str)
+        return f'<c t="inlineStr"><is><t>{escape(value)}</t></is></c>' if is_text else f"<c><v>{value}</v></c>"
+
+    with zipfile.ZipFile(path, "w") as book:
+        names = parts = ""
+        for number, (name, rows) in enumerate(sheets.items(), 1):
+            names += f'<sheet name="{name}" sheetId="{number}" r:id="r{number}"/>'
+            parts += f'<Relationship Id="r{number}" Type="{kinds}/worksheet" Target="worksheets/{number}.xml"/>'
+            cells = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows)
+            sheet = f'<worksheet xmlns="{main}"><sheetData>{cells}</sheetData></worksheet>'
+            book.writestr(f"xl/worksheets/{number}.xml", sheet)
+        root = f'<Relationship Id="r" Type="{kinds}/officeDocument" Target="xl/workbook.xml"/>'
+        book.writestr("_rels/.rels", links.format(root))
+        book.writestr("xl/_rels/workbook.xml.rels", links.format(parts))
+        book.writestr(
+            "xl/workbook.xml", f'<workbook xmlns="{main}" xmlns:r="{kinds}"><sheets>{names}</sheets></workbook>'
+        )
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "1,a.wav,Yes, please",
+        "1,a.wav,When you come, I will go.,",
+        "1,a.wav,Yes,we can go now",
+        "1, a.wav, If it rains, we stay.",
+        "1,a.wav,It costs 1,500 dollars",
+    ],
+)
+def test_half_of_a_sentence_does_not_become_the_speaker(row, tmp_path):
+    [entry] = entries_in(tmp_path, f"id,audio,text,speaker\n{row}\n")
+    assert "line 2" in entry.problem
+    assert "in quotes" in entry.problem
+    assert entry.speaker == ""
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "1,a.wav,Go on,{}",
+        "1, a.wav, Go on, {}",
+        "1,a.wav,Go on., {}",
+        '1,a.wav,"Go on", {}',
+    ],
+)
+@pytest.mark.parametrize("speaker", ["anna", "Li W.", "van der Berg", "007"])
+def test_a_speaker_is_not_taken_for_half_of_a_sentence(row, speaker, tmp_path):
+    [entry] = entries_in(tmp_path, f"id,audio,text,speaker\n{row.format(speaker)}\n")
+    assert (entry.speaker, entry.problem) == (speaker, None)
+
+
+@pytest.mark.parametrize(
+    ("row", "is_passed_over"),
+    [("Total,,,15", True), (",Average:,,7.5", True), ("Total,2,,15", True), (",,,15", False), (",Razem,,15", False)],
+)
+def test_a_row_of_totals_does_not_stretch_the_scale(row, is_passed_over, tmp_path):
+    entries = entries_in(tmp_path, f"id,audio,text,mark\nMax,a.wav,Go,7\nSum,b.wav,Go,8\n{row}\n")
+    scale = mark_column(entries, "mark").scale
+    assert (scale.lowest, scale.highest) == (7, 8)
+    assert len(entries) == (2 if is_passed_over else 3)
+
+
+def test_a_workbook_is_read_as_its_csv_would_be(tmp_path):
+    rows = [["Class 7"], HEADER, ["007", "a.wav", 'Yes, "王伟"', 7.5], [8, "b.wav", "Go", 8], ["Total", "", "", 15.5]]
+    write_workbook(tmp_path / "Manifest.xlsx", {"Notes": [["Week 2"]], "Marks": rows})
+    assert [(e.id, e.audio.name, e.text, e.columns["mark"], e.problem) for e in read_corpus(tmp_path)] == [
+        ("007", "a.wav", 'Yes, "王伟"', "7.5", None),
+        ("8", "b.wav", "Go", "8", None),
+    ]
+
+
+def test_a_workbook_that_is_ambiguous_or_damaged_is_refused_with_the_step_to_take(tmp_path):
+    write_workbook(tmp_path / "two.xlsx", {"7a": [HEADER], "7b": [HEADER]})
+    (tmp_path / "not.xlsx").write_text("id,audio,text\n")
+    for name, cause in (("two.xlsx", "'7a' and '7b'"), ("not.xlsx", "no spreadsheet")):
+        with pytest.raises(InputError, match=f"{cause}.*CSV UTF-8"):
+            read_corpus(tmp_path / name)
+
+
+def test_bytes_that_fit_two_code_pages_alike_are_refused_with_the_cure():
+    with pytest.raises(InputError, match=r"unclear.*Çağla.*UTF-8"):
+        decode_text("1,a.wav,Go,Çağla".encode("cp1254"), "list.csv")
+
+
+@pytest.mark.parametrize("text", ["5 m³", "20 cm³ of it", "£5", "½ a cup", "It’s “Zoë’s” café — isn’t it?"])
+def test_windows_signs_are_not_taken_for_another_code_pages_letters(text):
+    assert decode_text(text.encode("cp1252"), "a.txt") == text
