@@ -36,6 +36,9 @@ _BETWEEN_WORDS = re.compile(rb"[\s!-/:-?]")
 _NO_EVIDENCE = re.compile(rb"[\0-\x7f]*|[\0-\x7f]?[\x80-\xff]|[\x80-\xff][\0-\x7f]|\d*[ck]?m\xb3")
 """A word in ASCII, or a sign such as £5 or m³, which chardet would take for a letter of some other code page."""
 
+_UTF8_PIECE = re.compile(rb"\xe2\x80[\x90-\xa6]|[a-z]\xc3[\xa0-\xbf]")
+"""A curly quote, a dash or an accented letter."""
+
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|%]|^\.|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)).', re.IGNORECASE)
 """What would leave the folder, hide the file or name a device, on any system that the folder may be copied to."""
 
@@ -95,6 +98,8 @@ def _encoding(evidence: bytes, name: str) -> str:
     if not odds:
         raise InputError(f"{name}: this is not plain text; {SAVE_AS_UTF8}")
     best = max(odds, key=odds.__getitem__)
+    if best.startswith("cp125") and _UTF8_PIECE.search(evidence):
+        return "utf-8"  # Two files were joined, and the part that is not UTF-8 will be refused.
     for rival in (code for code in odds if code != best and odds[code] * CLEAR_LEAD > odds[best]):
         readings = (evidence.decode(code, "replace").split(" ") for code in (best, rival))
         if pair := next((pair for pair in zip(*readings, strict=False) if pair[0] != pair[1]), None):

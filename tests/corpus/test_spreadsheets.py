@@ -112,3 +112,8 @@ def test_bytes_that_fit_two_code_pages_alike_are_refused_with_the_cure():
 @pytest.mark.parametrize("text", ["5 m³", "20 cm³ of it", "£5", "½ a cup", "It’s “Zoë’s” café — isn’t it?"])
 def test_windows_signs_are_not_taken_for_another_code_pages_letters(text):
     assert decode_text(text.encode("cp1252"), "a.txt") == text
+
+
+def test_rows_that_were_added_in_another_encoding_are_not_misread():
+    with pytest.raises(InputError, match="only a part"):
+        decode_text("It’s a café\n".encode() + "Zoë and Hélène\n".encode("cp1252"), "list.csv")

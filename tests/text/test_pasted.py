@@ -31,6 +31,7 @@ MARKED_UP = {
     "direction": f"{FIRST} [long pause] {SECOND} (laughs)",
     "footnotes": f"{FIRST}[1] {SECOND}²\n\n[1] A note on trains.",
     "pasted footnote": f"{CLEAN}12",
+    "chat": f"```text\n1. \x1b[32m{CLEAN}\x1b[0m\n```",
     "link": f"We can [meet](https://example.com/a_(b)) at the station {SECOND} ![map](map.png)",
     "html": f"<style>p {{}}</style><p>We can <b>meet</b> at&nbsp;the station<sup>1</sup></p>\n<p>{SECOND}</p>",
     "rtf": rf"{{\rtf1\ansi{{\fonttbl\f0\fswiss Helvetica;}}\f0\fs24 {FIRST}\par {SECOND}}}",

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, tee
 from pathlib import Path, PureWindowsPath
@@ -60,7 +61,8 @@ def read_manifest(path: Path, text: str | None = None, file_columns: Sequence[st
         file.seek(0)
         for row in _rows(file, top + 1, delimiter, path):
             is_header = [cell.lower() for cell in row.cells] == header
-            if any(row.cells) and not is_header and not _is_summary(header, row.cells, file_columns):
+            is_empty = not any(row.cells) or row.written.strip() == "```"  # A chat's code fence.
+            if not is_empty and not is_header and not _is_summary(header, row.cells, file_columns):
                 yield _entry(header, row, path, text, file_columns)
 
 
@@ -151,7 +153,7 @@ def _entry(header: list[str], row: _Row, path: Path, text: str | None, file_colu
         id=columns.get("id") or PureWindowsPath(columns.get("audio", "")).stem or f"line-{line}",
         audio=resolve(columns.get("audio", ""), path.parent),
         text=columns.get("text", "") if text is None else text,
-        speaker=columns.get("speaker", ""),
+        speaker=unicodedata.normalize("NFC", columns.get("speaker", "")),
         columns=columns,
         folder=path.parent,
         problem=problem,

@@ -11,6 +11,8 @@ from legato.text.html_text import html_text, is_html
 from legato.text.paragraphs import join_paragraphs
 from legato.text.subtitles import is_subtitles, read_cues
 
+_NEVER_SHOWN = re.compile(r"\x1b\[[\d;]{0,20}m|^```\w{0,20}\r?$", re.MULTILINE)
+"""A terminal's colours, and a chat's code fences."""
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,10}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});")
 _ADDRESS = r"(?:https?:|mailto:|www\.|[./#]|[\w/-]{1,200}\.\w)(?:[^\s()]|\([^\s()]{0,99}\)){0,2000}"
 _LINK = re.compile(rf"(!?)\[([^\[\]\n]{{0,500}})\]\({_ADDRESS}\)")
@@ -22,7 +24,7 @@ def shown_text(text: str) -> tuple[str, list[str]]:
     >>> shown_text(r"{\\rtf1\\ansi{\\fonttbl\\f0 Arial;}\\f0 Caf\\'e9 au lait}")[0]
     'Café au lait'
     """
-    left_out = []
+    text, left_out = _NEVER_SHOWN.sub("", text), list[str]()
     if text.lstrip("\ufeff \r\n").startswith("{\\rtf"):
         text, left_out = _rtf_text(text), ["RTF's codes"]
     if is_subtitles(text):
