@@ -23,6 +23,7 @@ from legato.phonetics.phones import is_vowel
 # In seconds.
 CHUNK, TAIL, HESITATION, OWN_HESITATION, TARGET = 0.08, 2.0, 2.5, 0.5, 1.5
 LEAST_BACKGROUND, MARGIN = 0.2, 0.1
+BYSTANDER_DB = 20
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,13 @@ def filled_pause(reading: Reading) -> Reading:
     return reading.with_sound(np.concatenate([reading.quiet(0.3), reading.vowel, reading.quiet(2.0)]), -1)
 
 
+def with_bystander(reading: Reading) -> Reading:
+    """The reader's own speech, backwards, stands for another voice that goes on after the last word."""
+    samples = np.concatenate([reading.samples, reading.quiet(TAIL)])
+    other = reading.samples[at(reading.times[0, 0]) : at(reading.times[-1, 1])][::-1]
+    return replace(reading, samples=samples + np.resize(other, len(samples)) * 10 ** (-BYSTANDER_DB / 20))
+
+
 def broken_off(reading: Reading) -> Reading:
     samples = reading.samples[: at(reading.times[-1, 0])]
     return replace(reading, samples=samples, times=reading.times[:-1], is_whole=False)
@@ -79,6 +87,7 @@ CONDITIONS: dict[str, Callable[[Reading], Reading]] = {
     f"{HESITATION} s before the last word": lambda r: r.with_sound(r.quiet(HESITATION), -1),
     "Half of the last word, 1 s, and the word": false_start,
     "A stray vowel and 2 s before the last word": filled_pause,
+    f"Another voice, {BYSTANDER_DB} dB down": with_bystander,
     "The last word never comes": broken_off,
 }
 

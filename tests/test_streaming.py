@@ -104,6 +104,11 @@ def test_other_speech_and_noise_finish_nothing(assessor):
     assert not steps[-1][1].finished
 
 
+def test_a_softer_voice_that_goes_on_does_not_delay_the_end(assessor, result):
+    steps = follow(assessor.stream(TEXT, sample_rate=RATE), SPEECH, SPEECH[::-1][: at(2)] / 10)
+    assert next(time for time, step in steps if step.finished) - result.words[-1].end <= 1.5
+
+
 def test_a_reader_who_skips_a_page_is_found_again(assessor):
     stream = assessor.stream(OTHER * 6 + TEXT, sample_rate=RATE)
     assert follow(stream, SPEECH, hush(2))[-1][1].finished

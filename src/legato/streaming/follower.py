@@ -6,7 +6,7 @@ from statistics import fmean
 from legato.acoustics.description import Costs
 from legato.alignment.emissions import emissions
 from legato.alignment.fit import LEAP, speaking
-from legato.streaming.frames import RecentFrames, trailing_silence
+from legato.streaming.frames import RecentFrames
 from legato.streaming.passage import WORDS, Passage, PassedWord
 from legato.text.words import Prompt
 
@@ -67,7 +67,7 @@ class Follower:
         if not passed or passed[-1].word < count - 1 or reached < max(count - UNCLEAR_WORDS, 1):
             return False
         waited = len(probabilities) - passed[-1].end
-        silence = min(waited, trailing_silence(probabilities))
+        silence = min(waited, self._frames.since_reader_spoke())
         credits = passed[-1].credits
         if reached == count and min(fmean(credits), credits[-1]) >= CLEAR_CREDIT:
             # Whatever is heard after that, as in a classroom, is no part of the reading.
@@ -82,7 +82,7 @@ class Follower:
         passage = Passage(self._prompt, first, self._costs, free_start=True)
         passed = passage.search(emissions(self._frames.probabilities))
         read, evidence = _supported(passed, passed[0].word if passed else first)
-        return read[0] if evidence >= EVIDENCE_ELSEWHERE else None
+        return read[0] if evidence >= EVIDENCE_ELSEWHERE and len(read) > 1 else None
 
     def _shorten(self, read: list[PassedWord]) -> None:
         length = len(self._frames.probabilities)

@@ -17,6 +17,8 @@ REVISED = 60
 LONGEST_PAUSE = 140
 """A longer pause loses its middle. Speech then stays in the encoder's window, which would otherwise amplify the room's
 noise to the level of a voice, and a reader may stop for any length of time at no cost."""
+BYSTANDER_DB = 13
+"""Speech that stays so far under the loudest is taken for someone else's."""
 
 
 class RecentFrames:
@@ -26,6 +28,7 @@ class RecentFrames:
         self._encode = encode
         self._context: Samples = np.zeros(0, np.float32)
         self.probabilities: Matrix = np.zeros((0, STATES), np.float32)
+        self._power = np.zeros(0, np.float32)
 
     def extend(self, samples: Samples) -> None:
         """`samples` are whole pairs of frames, as the encoder's windows are."""
@@ -33,20 +36,24 @@ class RecentFrames:
         revised = min(REVISED, len(self.probabilities))
         fresh = self._encode(window).probabilities[len(self._context) // HOP - revised :]
         self.probabilities = np.concatenate([self.probabilities[: len(self.probabilities) - revised], fresh])
+        self._power = np.concatenate([self._power, samples.reshape(-1, HOP).var(axis=1)])
         self._context = self._without_long_pause(window)[-CONTEXT * HOP :]
 
     def forget(self, frames: int) -> None:
-        self.probabilities = self.probabilities[frames:]
+        self.probabilities, self._power = self.probabilities[frames:], self._power[frames:]
+
+    def since_reader_spoke(self) -> int:
+        power = self._power * speaking(self.probabilities)
+        return _since_last(power > power.max(initial=0) * 10 ** (-BYSTANDER_DB / 10))
 
     def _without_long_pause(self, window: Samples) -> Samples:
-        pause = min(trailing_silence(self.probabilities), len(window) // HOP)
+        pause = min(_since_last(speaking(self.probabilities)), len(window) // HOP)
         if (excess := (pause - LONGEST_PAUSE) // 2 * 2) <= 0:
             return window
         cut = slice(-REVISED - excess, -REVISED)
-        self.probabilities = np.delete(self.probabilities, cut, axis=0)
+        self.probabilities, self._power = np.delete(self.probabilities, cut, axis=0), np.delete(self._power, cut)
         return np.delete(window.reshape(-1, HOP), cut, axis=0).ravel()
 
 
-def trailing_silence(probabilities: Matrix) -> int:
-    spoken = np.flatnonzero(speaking(probabilities))
-    return len(probabilities) - (int(spoken[-1]) + 1 if len(spoken) else 0)
+def _since_last(marked: np.ndarray) -> int:
+    return int(marked[::-1].argmax()) if marked.any() else len(marked)
