@@ -2,6 +2,7 @@
 
 import pytest
 
+from legato.alignment.network import FORCED, build_network
 from legato.text import read_prompt
 
 
@@ -112,3 +113,13 @@ def test_plain_grammar_chooses_a_heteronyms_form(text, right, wrong):
 def test_both_forms_pass_where_grammar_is_not_plain(text):
     assert forms(text) == forms(f">{marked(text).text}")
     assert len(forms(text)) > 1
+
+
+def test_of_forms_that_differ_only_in_stress_the_search_is_offered_the_likeliest():
+    assert {"R OW0 Z EY1", "R OW1 Z EY2"} <= set(forms(">rosé"))
+    assert [label.phone for label in build_network(read_prompt("rosé"), FORCED).labels if label.phone] == [
+        "R",
+        "OW0",
+        "Z",
+        "EY1",
+    ]

@@ -7,7 +7,7 @@ such as a speaker's label, may be passed over at no cost.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from legato.acoustics.description import Costs
 from legato.acoustics.sounds import ANY_SPEECH, GLOTTAL, SILENCE, sound_of
 from legato.alignment.search import Graph
 from legato.phonetics.phones import is_vowel
-from legato.text.words import Contraction, Prompt, Reading
+from legato.text.words import Contraction, Form, Prompt, Reading
 
 FORCED = Costs(skip=math.inf, unscripted=math.inf, early_stop=math.inf)
 """For a recording that is known to hold the prompt and nothing else. It suits any encoder: no cost of it is fitted."""
@@ -72,6 +72,14 @@ def build_network(prompt: Prompt, costs: Costs) -> Network:
             arrivals.setdefault(index + 2, []).extend(builder.alternatives(onset, ways, costs.blend))
     builder.final[builder.between_words([*arrivals.get(len(prompt.words), []), *skipping], NO_WORD)] = 0.0
     return builder.finish()
+
+
+def _audibly_distinct(forms: Sequence[Form]) -> Iterable[Form]:
+    """The search does not hear stress. Of forms that differ in nothing else, it is offered only the likeliest."""
+    distinct: dict[tuple[int, ...], Form] = {}
+    for form in forms:
+        distinct.setdefault((form.weak, *map(sound_of, form.phones)), form)
+    return distinct.values()
 
 
 def _contracted(prompt: Prompt, contraction: Contraction) -> list[list[Label]]:
@@ -152,7 +160,7 @@ class _Builder:
         for token in reading:
             if ends:
                 start, cost = self.between_words(ends, word), 0.0
-            ways = [[Label(word, phone, form.weak) for phone in form.phones] for form in token.forms]
+            ways = [[Label(word, phone, form.weak) for phone in form.phones] for form in _audibly_distinct(token.forms)]
             ends = self.alternatives(start, ways, cost)
         return ends
 

@@ -1,6 +1,7 @@
 """Standard American pronunciations that the dictionary lacks.
 
 Each rule adds a form beside the dictionary's. It is written for a stem, so it reaches the word's inflections too.
+A later rule also applies to what an earlier one added.
 """
 
 import re
@@ -11,6 +12,7 @@ from legato.text.words import Token
 # Where the spelling starts with the first pattern, the second is replaced in the phones.
 _RULES = (
     (r"(?:gar|mass|mir|coll|barr|cors|mont|sabot|camoufl|entour|fusel)ag|beige|roug(?:e|ing)|prestige$", "ZH", "JH"),
+    (r"(?:gar|barr|mir)ag", "ER0 AA1", "AH0 R AA1"),
     (r"espionage", "JH", "ZH"),
     (r"genre", "ZH", "JH"),
     (r"envelopes?$|enclave|envoy", "^EH1", "AA1"),
@@ -81,7 +83,7 @@ def with_variants(token: Token) -> Token:
         return token
     forms = {form.phones: form for form in token.forms}
     for letters, old, new in _RULES:
-        for form in token.forms if re.match(letters, token.spelling) else ():
+        for form in [form for form in forms.values() if not form.british] if re.match(letters, token.spelling) else ():
             phones = tuple(re.sub(old, new, " ".join(form.phones), count=1).split())
             forms.setdefault(phones, replace(form, phones=phones))
     return replace(token, forms=tuple(forms.values()))
