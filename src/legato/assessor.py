@@ -23,12 +23,14 @@ from legato.assessment import Assessment, with_notation
 from legato.audio import Recording, Samples, Source, read_array, read_audio
 from legato.connected.verdicts import Judge, judge_blends, judge_liaisons, judge_reductions, shares_of
 from legato.errors import InputError
+from legato.intonation.analysis import with_intonation
 from legato.models import EncodingCache, Models
 from legato.phonetics.accents import DEFAULT_ACCENT, Accent, checked_accent
 from legato.recognition import Recogniser, require
 from legato.rhythm.intervals import Pauses
 from legato.rhythm.measures import measure_rhythm
 from legato.runtime import PROVIDERS, Device
+from legato.scoring.delivery import with_delivery_scores
 from legato.scoring.heard import completeness_of
 from legato.scoring.phones import phone_tables
 from legato.scoring.stretches import timing_of
@@ -152,7 +154,8 @@ class Assessor:
             grades=hearing.grades() if grading.scores else {},
             l1=hearing.first_language() if grading.scores else None,
         )
-        result = decide_faults(with_notation(result), speech.prompt)
+        result = with_intonation(with_notation(result), speech.prompt, speech.samples, models.intonation)
+        result = with_delivery_scores(decide_faults(result, speech.prompt), models.intonation.limits)
         return replace(result, advice=advise(result, speech.prompt))
 
 

@@ -11,6 +11,7 @@ from legato.alignment.speech import AlignedSpeech
 from legato.assessment import Grade
 from legato.connected.detector import Detector
 from legato.errors import InputError
+from legato.intonation.model import intonation_model
 from legato.runtime import DATA, ENCODER, FORMATS, Device, Header, fingerprint, read_description
 from legato.scoring.grader import Grader
 from legato.scoring.heard import Heard, heard_in
@@ -27,7 +28,7 @@ class Models:
         detectors, self.graders = _sorted(folders)
         self.acoustic = AcousticModel(threads=threads, device=device)
         self.reduction, self.liaison = (Detector(detectors.get(task, DATA / task)) for task in DETECTOR_TASKS)
-        self.grader = Grader()
+        self.grader, self.intonation = Grader(), intonation_model()
         self.first_language = None if l1_folder is None else _first_language(l1_folder)
         self._loaded = {self.acoustic.network.fingerprint: self.acoustic}
         copies = {getattr(self, task): folder for task, folder in detectors.items()}
@@ -36,7 +37,7 @@ class Models:
 
     @property
     def fingerprints(self) -> dict[str, str]:
-        used = {name: getattr(self, name) for name in ("acoustic", *DETECTOR_TASKS, GRADER)}
+        used = {name: getattr(self, name) for name in ("acoustic", *DETECTOR_TASKS, GRADER, "intonation")}
         used |= {f"{GRADER}:{name}": model for name, model in self.graders.items()}
         return {
             name: model.fingerprint for name, model in (used | {FIRST_LANGUAGE: self.first_language}).items() if model

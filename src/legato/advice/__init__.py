@@ -12,6 +12,8 @@ from legato.advice.ranking import Correction, Rank, most_useful, rank_of
 from legato.advice.slips import slip_corrections
 from legato.advice.sounds import sound_corrections
 from legato.advice.stress import stress_corrections
+from legato.advice.timing import timing_corrections
+from legato.advice.tunes import tune_corrections
 from legato.advice.weak_forms import weak_form_corrections
 from legato.assessment import Advice, Assessment, Share
 from legato.text.words import Prompt
@@ -32,6 +34,8 @@ def advise(result: Assessment, prompt: Prompt) -> tuple[Advice, ...]:
         *([] if result.recognised else [*sound_corrections(passage), *small_omissions(passage)]),
         *stress_corrections(passage),
         *slip_corrections(passage, has_script=not result.recognised),
+        *timing_corrections(passage, prompt),
+        *tune_corrections(passage),
         *_form_corrections(passage),
     ]
     chosen = most_useful(corrections, MOST_POINTS - len(missing), passage.bracketed)

@@ -7,11 +7,14 @@ form across words accounts for it. A form that brackets name is expected, howeve
 from dataclasses import replace
 from typing import TypeVar
 
+from legato.advice.delivery_faults import with_delivery_faults
 from legato.advice.forms import aligned_phones, drops_final_r, heard_form, is_known
 from legato.advice.passage import Passage
 from legato.assessment import Assessment, Liaison, Reduction, Span, Word
+from legato.intonation.model import intonation_model
 from legato.phonetics.phones import is_vowel
-from legato.text.words import Prompt
+from legato.text import lexicon
+from legato.text.words import Prompt, PromptWord
 
 ONLY_AMERICAN = frozenset({"gotta", "oughta"})
 """Only the American flap sets these apart from the plain words, which are standard British."""
@@ -35,7 +38,7 @@ def decide_faults(result: Assessment, prompt: Prompt) -> Assessment:
     words = list(result.words)
     for index in passage.said:
         words[index] = _with_faults(passage, index, blends.get(index))
-    return replace(result, words=tuple(words), spans=spans)
+    return with_delivery_faults(replace(result, words=tuple(words), spans=spans), prompt, intonation_model().limits)
 
 
 def _with_taught_forms(passage: Passage) -> Assessment:
@@ -99,5 +102,12 @@ def _is_stress_fault(passage: Passage, index: int) -> bool:
     said, word = passage.words[index], passage.typed[index]
     if not (said.stress and said.stress.verdict == "misplaced" and is_known(word)):
         return False
+    if passage.before(index) and _is_rare_name(word):
+        return False
     heard, expected = said.stress.heard, said.stress.expected
     return heard != expected and max(heard, expected) < sum(map(is_vowel, aligned_phones(said)))
+
+
+def _is_rare_name(word: PromptWord) -> bool:
+    """One with a capital that only one of the dictionaries has. Natives stress *Manuel* in more ways than it lists."""
+    return word.text.istitle() and not lexicon.lookup(word.spelling, lexicon.BRITISH_FILE_NAME)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from legato.advice.links import IMPORTANCE
 from legato.advice.passage import Passage
 from legato.advice.ranking import Correction, priority
+from legato.advice.tunes import MOVEMENTS
 from legato.assessment import Advice
 from legato.text.word_classes import ARTICLES
 
@@ -13,6 +14,8 @@ MOST_SKILLS = 2
 ARTICLE_IMPORTANCE = 0.5
 """Learners are taught the articles in their weak forms, so those show little."""
 BLEND_IMPORTANCE = 1.5
+NAMED_PRIORITY = 1.5
+"""A tune or a focus that the prompt names is what the learner was asked for."""
 CLEAR_SCORE = 8.0
 """Out of 10. A word that scores less is not praised, or quoted in praise."""
 LONGEST_DRILL = 2
@@ -60,6 +63,11 @@ def _successes(passage: Passage) -> Iterator[_Success]:
     for index in passage.said:
         word, spelling = passage.words[index], passage.typed[index].spelling
         reduction, liaison, alone = word.reduction, word.liaison, range(index, index + 1)
+        if word.focus and word.focus.outcome:
+            yield _Success("focus", alone, NAMED_PRIORITY, f"{passage.quote(index)} stood out")
+        if word.tune and word.tune.outcome:
+            clause = f"your voice {MOVEMENTS[word.tune.heard]} at {passage.quote(index)}"
+            yield _Success("tune", alone, NAMED_PRIORITY, clause)
         if reduction and reduction.outcome:
             importance = ARTICLE_IMPORTANCE if spelling in ARTICLES else 1.0
             value = priority(reduction.probability, reduction.native_rate, importance)

@@ -94,6 +94,15 @@ def detectors(corpora: Corpora, out: Out, work: Work = Path("work")) -> None:
 
 
 @app.command()
+def intonation(corpora: Corpora, out: Out, work: Work = Path("work")) -> None:
+    """Natives' durations, pauses, prominence and limits. Run it after the acoustic model changes. It takes a minute."""
+    with needing("train"):
+        from legato.training.intonation import rebuild
+
+    print(rebuild(corpora, work, out))
+
+
+@app.command()
 def native_rhythm(corpora: Corpora, out: Out, work: Work = Path("work")) -> None:
     """The native readers in the pictures of rhythm. Run it after the acoustic model or the grader changes."""
     from legato.training.native_rhythm import rebuild

@@ -16,6 +16,7 @@ from legato.audio import SAMPLE_RATE, Samples
 from legato.phonetics.phones import Seconds
 
 Floats = NDArray[np.float32]
+Mask = NDArray[np.bool_]
 
 STEP: Seconds = 0.01
 FLOOR_HZ, CEILING_HZ = 55, 700
@@ -23,21 +24,26 @@ DECIMATION = 4
 RATE = SAMPLE_RATE // DECIMATION
 HOP = round(RATE * STEP)
 CUTOFF_HZ = 1000
-RUMBLE_TAPS = 81
-"""At `RATE`. Taking away a mean of this length removes what lies below about 50 Hz."""
+RUMBLE_TAPS = 49
+"""At `RATE`. Taking away a mean of this length removes rumble and most of the mains hum."""
 SHORTEST_LAG, LONGEST_LAG = RATE // CEILING_HZ, RATE // FLOOR_HZ + 1
 CANDIDATES = 5
 CHUNK = 2000
 """Frames that are correlated at once, which bounds the memory."""
 
 # The search's costs are in units of correlation. Those with a distance are for each octave.
-VOICED_FROM = 0.58
+VOICED_FROM = 0.6
 OCTAVE_COST = 0.04
 JUMP_COST = 0.9
 VOICING_COST = 0.3
 QUIET_DB, QUIET_COST = 22.0, 0.03
 """Each decibel by which a frame lies further than this below the speech adds this much to the case for no voice."""
-LOUD_PERCENTILE = 95
+LOUD_PERCENTILE, BACKGROUND_PERCENTILE = 95, 5
+BACKGROUND_DB, BACKGROUND_COST = 8.0, 0.08
+"""The same for each decibel by which it fails to clear the background by this much, since hum has a pitch too."""
+LEAST_BACKGROUND_DB = 18.0
+"""A recording whose quietest frames are nearer than this to its loudest has no background to tell by."""
+VOWEL_BONUS = 0.12
 REGISTER_OCTAVES = -0.55, 0.9
 """Around the median pitch. A voice rises further than it falls."""
 OUT_OF_REGISTER_COST = 1.0, 0.35
@@ -63,8 +69,11 @@ def frame_at(time: Seconds) -> int:
     return round(time / STEP)
 
 
-def track_pitch(samples: Samples, speech: NDArray[np.bool_] | None = None) -> Track:
-    """`speech` marks which of the `frame_count` frames to track. The others have no voice, and set no register."""
+def track_pitch(samples: Samples, speech: Mask | None = None, vowels: Mask | None = None) -> Track:
+    """`speech` marks which of the `frame_count` frames to track. The others have no voice, and set no register.
+
+    In the frames that `vowels` marks, less periodicity is enough.
+    """
     count = frame_count(samples)
     chunks = [_candidates(samples, first, min(CHUNK, count - first)) for first in range(0, count, CHUNK)]
     octaves, strengths, power = (np.concatenate(parts) for parts in zip(*chunks, strict=True))
@@ -73,6 +82,10 @@ def track_pitch(samples: Samples, speech: NDArray[np.bool_] | None = None) -> Tr
     level = 10 * np.log10(power + np.float32(1e-14))
     level -= np.percentile(level[speech] if speech.any() else level, LOUD_PERCENTILE)
     no_voice = (VOICED_FROM + QUIET_COST * (-level - QUIET_DB).clip(0)).astype(np.float32)
+    if (background := np.percentile(level, BACKGROUND_PERCENTILE)) < -LEAST_BACKGROUND_DB:
+        no_voice += BACKGROUND_COST * (background + BACKGROUND_DB - level).clip(0)
+    if vowels is not None:
+        no_voice[vowels] -= VOWEL_BONUS
     strengths[~speech] = -np.inf
     path = _best_path(octaves, strengths, no_voice)
     if (voiced := np.isfinite(path)).any():

@@ -9,6 +9,9 @@ from legato.scoring.phones import Phones
 
 RIGHT_FROM = 0.5
 """The probability that the stress lay on an allowed syllable, from which it is called right."""
+RISE_OCTAVES = 2 / 12
+WEAKENED_FROM = 0.5
+"""The probability of a weak vowel."""
 
 
 def judge_stress(table: Phones, prominence: NDArray[np.float32], misplaced_below: float) -> dict[int, Stress]:
@@ -19,12 +22,24 @@ def judge_stress(table: Phones, prominence: NDArray[np.float32], misplaced_below
         allowed, probability = table.may_be_stressed[rows], rightly_stressed(table, rows, prominence)
         heard = int(prominence[rows].argmax())
         # *Into* and *about* may be said with no stress at all.
-        misplaced = probability < misplaced_below and not function[rows[0]]
+        misplaced = probability < misplaced_below and not function[rows[0]] and not _only_rises(table, rows, heard)
         verdict: StressVerdict = "misplaced" if misplaced else "unsure"
         if probability >= RIGHT_FROM and allowed[heard]:
             verdict = "right"
         verdicts[word] = Stress(verdict, int(np.argmax(2 * main[rows] + allowed)), heard)
     return verdicts
+
+
+def _only_rises(table: Phones, rows: list[int], heard: int) -> bool:
+    """Whether a rising tune accounts for the syllable that stood out. It makes a phrase's end high, long and loud.
+
+    It does not weaken the vowel that should be stressed, so that still shows a misplaced stress.
+    """
+    pitch, allowed = table.cue("pitch"), [row for row in rows[:heard] if table.may_be_stressed[row]]
+    return bool(table.cue("phrase_last")[rows[0]]) and any(
+        max(pitch[rows[heard:]]) - pitch[row] >= RISE_OCTAVES and table.cue("weakness")[row] < WEAKENED_FROM
+        for row in allowed
+    )
 
 
 def syllables_of(table: Phones) -> dict[int, list[int]]:

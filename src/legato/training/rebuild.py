@@ -46,6 +46,7 @@ STEPS = (
     RebuildStep("thresholds", ("acoustic/acoustic.json",)),
     RebuildStep("detectors", ("reduction", "liaison", "native-norms.json")),
     RebuildStep("grader", ("grader",)),
+    RebuildStep("intonation", ("intonation",)),
     RebuildStep("native-rhythm", ("rhythm-natives.json",)),
     RebuildStep("example", ("example.flac", "example.txt"), corpora=()),
     RebuildStep("first-language", (".",), corpora=("accent-archive",), packaged=False),

@@ -1,0 +1,112 @@
+"""The pitch of a speaker's words, as a listener follows it: one line through the consonants and the creak."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from legato.assessment import Phone, Pitch, Word
+from legato.audio import Samples
+from legato.intonation.pitch import STEP, Floats, Mask, Track, frame_at, frame_count, semitones, track_pitch
+from legato.phonetics.phones import APPROXIMANTS, NASALS, Seconds, is_vowel
+
+STORED_EVERY = 2
+"""Frames, for each one that the result keeps."""
+WORD_MARGIN: Seconds = 0.03
+LEAST_RUN = 3
+"""Frames. A shorter stretch of voice is not followed."""
+LEAST_CREAK, CREAK_DB = 5, -22.0
+"""This many frames of a vowel with no pitch, though louder than this, are creak."""
+CREAK_DROP = 3.0
+"""Semitones. Creak is heard as lower by this much than the voice beside it, or than the speaker's median."""
+FALSETTO = 3.0
+"""Semitones. Where the voice gives out from higher than this above the median, it has not creaked."""
+RANGE_PERCENTILES = 5, 95
+LEAST_VOICED = 10
+_SMOOTHING = np.array([1, 2, 3, 2, 1]) / 9
+
+
+@dataclass(frozen=True)
+class Contour:
+    track: Track
+    tones: Floats
+    """Semitones from the speaker's median, in vowels and sonorants. NaN elsewhere, and where there is no voice."""
+    heard: Mask
+    """Where there is a tone, or creak."""
+    line: Floats
+    """`tones` with creak as low pitch, joined up and smoothed."""
+
+    def over(self, start: Seconds, end: Seconds) -> Floats:
+        """`line`, at the frames that were heard."""
+        frames = frames_of(start, end)
+        return self.line[frames][self.heard[frames]]
+
+    def voiced(self, start: Seconds, end: Seconds) -> Floats:
+        tones = self.tones[frames_of(start, end)]
+        return tones[np.isfinite(tones)]
+
+    def voiced_share(self, phones: Sequence[Phone]) -> float:
+        tones = np.concatenate([self.tones[frames_of(phone.start, phone.end)] for phone in phones])
+        return float(np.isfinite(tones).sum() / max(len(tones), 1))
+
+    def range(self, start: Seconds, end: Seconds) -> float | None:
+        """Semitones."""
+        if len(tones := np.sort(self.voiced(start, end))) < LEAST_VOICED:
+            return None
+        low, high = (tones[round((len(tones) - 1) * share / 100)] for share in RANGE_PERCENTILES)
+        return round(float(high - low), 1)
+
+    def stored(self) -> Pitch:
+        hertz = np.nan_to_num(self.track.hz[::STORED_EVERY]).round().astype(int).tolist()
+        return Pitch(STEP * STORED_EVERY, tuple(hz or None for hz in hertz))
+
+
+def frames_of(start: Seconds, end: Seconds) -> slice:
+    first = max(frame_at(start), 0)
+    return slice(first, max(frame_at(end), first + 1))
+
+
+def follow_contour(samples: Samples, words: Sequence[Word]) -> Contour:
+    count, phones = frame_count(samples), [phone for word in words for phone in word.phones]
+    timed = ((word.start, word.end) for word in words if word.start is not None and word.end is not None)
+    speech = _marked(count, ((start - WORD_MARGIN, end + WORD_MARGIN) for start, end in timed))
+    vowels = _marked(count, ((phone.start, phone.end) for phone in phones if is_vowel(phone.phone)))
+    track = track_pitch(samples, speech, vowels)
+    # A boundary may be a frame or two early, and a rise often reaches its top just there.
+    carries_tone = _marked(count, ((phone.start, phone.end + WORD_MARGIN) for phone in filter(is_sonorant, phones)))
+    voiced = np.isfinite(track.hz) & carries_tone
+    for run in _runs(voiced):
+        voiced[run] = run.stop - run.start >= LEAST_RUN
+    if not voiced.any():
+        return Contour(track, np.full(count, np.nan, np.float32), voiced, np.zeros(count, np.float32))
+    tones = np.where(voiced, semitones(track.hz, float(np.median(track.hz[voiced]))), np.nan).astype(np.float32)
+    filled = _with_creak(tones, vowels & ~voiced & (track.level > CREAK_DB))
+    heard = np.isfinite(filled)
+    line = np.interp(np.arange(-2, count + 2), np.flatnonzero(heard), filled[heard])
+    return Contour(track, tones, heard, np.convolve(line, _SMOOTHING, "valid").astype(np.float32))
+
+
+def _with_creak(tones: Floats, pitchless: Mask) -> Floats:
+    filled = tones.copy()
+    for run in _runs(pitchless):
+        if run.stop - run.start >= LEAST_CREAK:
+            before, after = tones[max(run.start - LEAST_RUN, 0) : run.start], tones[run.stop : run.stop + LEAST_RUN]
+            if not (len(before) > 1 and before[-1] > max(FALSETTO, before[0])):
+                filled[run] = np.nanmin([0, *before, *after]) - CREAK_DROP
+    return filled
+
+
+def is_sonorant(phone: Phone) -> bool:
+    return is_vowel(phone.phone) or phone.phone in NASALS or phone.phone in APPROXIMANTS
+
+
+def _marked(count: int, spans: Iterable[tuple[Seconds, Seconds]]) -> Mask:
+    mask = np.zeros(count, bool)
+    for start, end in np.rint(np.reshape(list(spans), (-1, 2)) / STEP).clip(0).astype(int).tolist():
+        mask[start:end] = True
+    return mask
+
+
+def _runs(mask: Mask) -> Iterator[slice]:
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
+    return map(slice, edges[::2], edges[1::2])

@@ -1,0 +1,90 @@
+"""A phrase's tune: what the pitch does from its focus to its end. All sizes are in semitones."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from legato.assessment import TargetVerdict
+from legato.intonation.contour import WORD_MARGIN, Contour
+from legato.intonation.spoken import SpokenWord
+from legato.phonetics.phones import Seconds
+from legato.phonetics.tunes import NamedTune, Tune
+
+ONSET: Seconds = 0.02
+"""A consonant disturbs the pitch for about this long into its vowel."""
+LEAD_IN: Seconds = 0.25
+LEAST_FRAMES = 6
+LEAST_VOICED_SHARE = 0.6
+"""Of the last vowel."""
+LEAST_RISE, LEAST_FALL = 2.0, 2.0
+LEAST_DIP, LEAST_RECOVERY = 1.2, 0.8
+"""Of a fall-rise."""
+OVERSHOOT = 3.0
+"""A rise that ends further than this above the peak before its dip is a plain rise from a low start."""
+LEVEL_WITHIN = 1.5
+CLEAR = 3.0
+"""A tune is contradicted only by a movement of this size."""
+
+
+class Movement(NamedTuple):
+    """The line comes from `lead`, falls furthest from `peak` to `valley`, and ends at `end`."""
+
+    lead: float
+    start: float
+    peak: float
+    valley: float
+    end: float
+    lowest: float
+    highest: float
+    is_voiced: bool
+    """Whether the pitch can be followed to the end, and is not lost in creak or breath."""
+
+
+def movement_of(contour: Contour, focus: SpokenWord, last: SpokenWord) -> Movement | None:
+    start, final = focus.nucleus.start, (last.vowels or last.word.phones)[-1]
+    line = contour.over(start + ONSET, last.end + WORD_MARGIN)
+    if len(line) < LEAST_FRAMES:
+        return None
+    valley = int(np.argmax(np.maximum.accumulate(line) - line))
+    before = contour.over(start - LEAD_IN, start)
+    points = before.mean() if len(before) else line[0], line[0], line[: valley + 1].max(), line[valley], line[-1]
+    is_voiced = contour.voiced_share([final]) >= LEAST_VOICED_SHARE
+    lead, first, peak, low, end, lowest, highest = map(float, (*points, line.min(), line.max()))
+    return Movement(lead, first, peak, low, end, lowest, highest, is_voiced)
+
+
+def tune_of(movement: Movement | None) -> Tune:
+    if movement is None:
+        return "unsure"
+    lead, start, peak, valley, end, lowest, highest, is_voiced = movement
+    fall, recovery = peak - valley, end - valley
+    if end - lowest >= LEAST_RISE and end - peak > OVERSHOOT:
+        return "rise"
+    if fall >= LEAST_DIP and recovery >= max(LEAST_RECOVERY, fall / 3):
+        # With no peak of its own, a line that stays under what came before has only wavered at the foot of a fall.
+        return "fall" if peak < lead and end < min(lead - LEAST_FALL, -LEAST_DIP) else "fall-rise"
+    if end - start >= LEAST_RISE and end - start > 2 * (highest - end):
+        # A fall that ends in creak also ends above a start in creak, but under what came before.
+        return "rise" if is_voiced or end > lead else "unsure"
+    if highest - end >= LEAST_FALL or (max(lead, 0) - end >= LEAST_FALL and recovery < LEAST_RECOVERY):
+        return "fall"
+    return "level" if is_voiced and highest - lowest < LEVEL_WITHIN else "unsure"
+
+
+def judge_tune(expected: NamedTune, movement: Movement | None) -> TargetVerdict:
+    """A rise and a fall-rise shade into each other, as do a fall and a fall-rise that ends in creak."""
+    heard = tune_of(movement)
+    if heard == expected:
+        return "met"
+    if movement is None or heard == "unsure" or not movement.is_voiced:
+        return "unsure"
+    rise, fall = movement.end - movement.lowest, movement.highest - movement.end
+    dip = movement.peak - movement.valley
+    is_flat = heard == "level" and abs(movement.lead - movement.end) < LEVEL_WITHIN
+    falls = heard == "fall" and fall >= CLEAR and rise < LEAST_RECOVERY
+    missed = {
+        "fall": rise >= CLEAR and movement.end > 0,
+        "rise": falls,
+        "fall-rise": falls or (heard == "rise" and movement.end >= 2 * CLEAR and dip < LEAST_RECOVERY),
+    }
+    return "missed" if is_flat or missed[expected] else "unsure"

@@ -1,0 +1,43 @@
+"""The scores that follow from the result: `flow` from weak forms and links, and what `prosody` loses for a flat voice.
+
+They come after the grader, so a user's grader goes on reading the scores that it learnt from.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from legato.assessment import Assessment, Gauge, Liaison, Reduction, Span, Word
+from legato.intonation.model import DeliveryLimits
+from legato.scoring.grader import TOP
+
+LEVEL_RANGE = 1.0
+"""Semitones. A pitch that was made level still measures about this much."""
+LEVEL_COST = 0.25
+"""The share of `prosody` that a level voice loses. No corpus has experts' marks for one, so it is set by judgement."""
+USUAL_RATE = 0.85
+"""Stands for the native rate of an expected form across words, which the result does not hold."""
+
+
+def with_delivery_scores(result: Assessment, limits: DeliveryLimits) -> Assessment:
+    """`result` has had its faults decided."""
+    if (scores := result.scores) is None:
+        return result
+    prosody = round(scores.prosody * (1 - LEVEL_COST * flatness(result.delivery.melody, limits)), 2)
+    return replace(result, scores=replace(scores, prosody=prosody, flow=flow_score(result.words, result.spans)))
+
+
+def flatness(melody: Gauge | None, limits: DeliveryLimits) -> float:
+    """From 0 to 1 for a level voice. It starts gently, since experts do not mark down one that is merely narrow."""
+    if melody is None:
+        return 0.0
+    return min(max((limits.narrowest - melody.value) / (limits.narrowest - LEVEL_RANGE), 0), 1) ** 2
+
+
+def flow_score(words: Sequence[Word], spans: Sequence[Span]) -> float | None:
+    """The expected forms that were made, as a share of those that natives would have made. Unsure ones are left out."""
+    forms: list[Reduction | Liaison] = [form for word in words for form in (word.reduction, word.liaison) if form]
+    outcomes = [(form.outcome, form.native_rate or USUAL_RATE) for form in forms]
+    outcomes += [(span.outcome, USUAL_RATE) for span in spans]
+    if not (sure := [(made, rate) for made, rate in outcomes if made is not None]):
+        return None
+    return round(TOP * min(sum(made for made, _ in sure) / sum(rate for _, rate in sure), 1), 2)
