@@ -110,7 +110,7 @@ def addresses(**ids):
 
 def test_nothing_private_is_served_without_a_valid_token(make_client):
     client = make_client(TEACHER)
-    for method, _, path in addresses(learner_id=1, attempt_id=1, assignment_id=1):
+    for method, _, path in addresses(learner_id=1, attempt_id=1, assignment_id=1, class_id=1):
         for headers in ({}, bearing("wrong"), {"Cookie": "legato="}):
             assert client.request(method, path, headers=headers).status_code == 401, path
     assert client.post("/session", json={"token": "é wrong"}).status_code == 401
@@ -123,10 +123,19 @@ def test_a_learner_reaches_their_own_recordings_and_nobody_elses(make_client, st
     assignment = store.add_assignment("Week 1", example[1])
     attempt = client.post(f"/app/learners/{ana.id}/attempts", headers=anas, **upload).json()["attempt"]["id"]
 
-    for method, route, path in addresses(learner_id=ana.id, attempt_id=attempt, assignment_id=assignment.id):
+    for method, route, path in addresses(
+        learner_id=ana.id, attempt_id=attempt, assignment_id=assignment.id, class_id=1
+    ):
         if "{" in route:
             assert client.request(method, path, headers=bens, **upload).status_code in (403, 404), path
-    for path in ("/app/learners", "/app/matches", "/app/assignments", f"/app/learners/{ben.id}/token"):
+    for path in (
+        "/app/learners",
+        "/app/classes",
+        "/app/homework",
+        "/app/sound",
+        "/app/assignments",
+        f"/app/learners/{ben.id}/token",
+    ):
         assert client.post(path, headers=bens, json={}).status_code == 403
     assert "Ana" not in str(client.get("/app/session", headers=bens).json()["learners"])
     check = {"check": store.add_check(ana.id, [example[1]]).id, "text": example[1]}
@@ -152,3 +161,25 @@ def test_the_cookie_is_secure_behind_a_proxy_on_another_machine(make_client, hea
     client = make_client(TEACHER, names=["legato.example"])
     response = client.post("/session", json={"token": TEACHER}, headers={"Host": "legato.example"} | headers)
     assert ("Secure" in response.headers["Set-Cookie"].split("; ")) == is_secure
+
+
+def test_a_learner_cannot_do_the_teachers_work_even_on_themselves(make_client, store):
+    client, (ana,) = make_client(TEACHER), store.add_learners(["Ana"])
+    anas, own = bearing(store.issue_token(ana.id)), f"/app/learners/{ana.id}"
+    for method, path in (("PUT", "/name"), ("POST", "/merge"), ("GET", "/report"), ("DELETE", "")):
+        assert client.request(method, own + path, headers=anas).status_code == 403
+    assert client.get("/app/classes", headers=anas).status_code == 403
+
+
+def test_a_teacher_who_opens_a_learners_link_stays_the_teacher_until_they_hand_over(make_client, store):
+    client, (ana,) = make_client(TEACHER), store.add_learners(["Ana"])
+    dead, token = store.issue_token(ana.id), store.issue_token(ana.id)
+    client.post("/session", json={"token": TEACHER})
+    assert client.post("/session", json={"token": token}).json()["name"] == "Ana"
+    assert "still signed in as the teacher" in client.post("/session", json={"token": dead}).text
+    assert client.get("/app/session").json()["teacher"]
+
+    client.post("/session", json={"token": token, "hand_over": True})
+    assert not client.get("/app/session").json()["teacher"]
+    assert client.post("/session", json={"token": dead}).status_code == 401
+    assert client.get("/app/session").status_code == 401

@@ -9,7 +9,14 @@ QUOTED = 30
 OLD_LINK = "There is nothing at this address. The link may be old, or cut short."
 SIGNED_OUT = "You are not signed in. Open your link to Legato first, and then try this one again."
 
-_FIELDS = {"names": "name", "files": "file’s name", "due": "date", "audio": "recording", "token": "link"}
+_FIELDS = {
+    "names": "name",
+    "files": "file’s name",
+    "due": "date",
+    "recorded": "file’s date",
+    "audio": "recording",
+    "token": "link",
+}
 _PAGE = Markup("""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -32,7 +39,7 @@ def describe_invalid(error: Mapping[str, Any]) -> str:
     """
     source, *path = error["loc"]
     name = next((part for part in reversed(path) if isinstance(part, str)), "request")
-    field, limits = _FIELDS.get(name, name), error.get("ctx", {})
+    field, limits = _FIELDS.get(name, name.removesuffix("_id")), error.get("ctx", {})
     match error["type"]:
         case _ if source == "path":
             return OLD_LINK

@@ -14,7 +14,10 @@ from legato.app.routes import (
     api_sound,
     assignments,
     attempts,
+    classes,
     download,
+    homework,
+    intake,
     learners,
     progress,
     session,
@@ -28,7 +31,7 @@ from legato.version import __version__
 ROUTERS = [
     *(part.router for part in (api, api_sound, stream, session, download)),
     *(part.router for part in (learners, attempts, progress, voice)),
-    *(part.router for part in (assignments,)),
+    *(part.router for part in (classes, assignments, intake, homework)),
 ]
 STATIC = Path(__file__).parent / "static"
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}

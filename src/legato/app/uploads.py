@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import Annotated, BinaryIO
 
 import av
-from fastapi import HTTPException, Path
+from fastapi import Body, HTTPException, Path
 from pydantic import AfterValidator, BeforeValidator, StringConstraints
 
 from legato.app.limits import NAME_CHARACTERS, RECORDING_MINUTES, TEXT_CHARACTERS
@@ -36,6 +36,8 @@ Name = Annotated[str, StringConstraints(max_length=NAME_CHARACTERS), AfterValida
 Text = Annotated[str, StringConstraints(max_length=TEXT_CHARACTERS), AfterValidator(_storable)]
 AnyCaseAccent = Annotated[Accent, BeforeValidator(lambda typed: str(typed).strip().lower())]
 Id = Annotated[int, Path(ge=1, le=LARGEST_ID)]
+BodyId = Annotated[int, Body(embed=True, ge=1, le=LARGEST_ID)]
+OptionalBodyId = Annotated[int | None, Body(ge=1, le=LARGEST_ID)]
 
 
 def read_upload(file: BinaryIO) -> Recording:

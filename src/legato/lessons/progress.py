@@ -14,7 +14,7 @@ LEAST_RHYTHM_FAULTS = 2
 """Faults in a phrase before its rhythm is a failure. A single one may be the detector's."""
 
 
-class _SkillVerdict(NamedTuple):
+class SkillVerdict(NamedTuple):
     skill: str
     word: int
     judgement: Reduction | Liaison | Span | Stress
@@ -26,7 +26,7 @@ def outcomes(result: Assessment) -> dict[str, list[bool]]:
     An `optional` form is never a failure. It is a success if it was used and the text has no expected form of its
     skill, so that a skill which native speakers use by choice can still be learnt.
     """
-    verdicts = list(_by_skill(result))
+    verdicts = list(verdicts_by_skill(result))
     expected = {each.skill for each in verdicts if isinstance(each.judgement, Stress) or each.judgement.expected}
     # Keyed by word, since "did you" is both a blend and a link, and counts once.
     counted: defaultdict[str, dict[int, bool]] = defaultdict(dict)
@@ -41,7 +41,7 @@ def outcomes(result: Assessment) -> dict[str, list[bool]]:
     return by_skill
 
 
-def _by_skill(result: Assessment) -> Iterator[_SkillVerdict]:
+def verdicts_by_skill(result: Assessment) -> Iterator[SkillVerdict]:
     skill_of, spans = skill_of_form(), {span.first: span for span in result.spans}
     for index, word in enumerate(result.words):
         span = spans.get(index)
@@ -52,7 +52,7 @@ def _by_skill(result: Assessment) -> Iterator[_SkillVerdict]:
             (STRESS, word.stress),
         ):
             if judgement and form in skill_of:
-                yield _SkillVerdict(skill_of[form], index, judgement)
+                yield SkillVerdict(skill_of[form], index, judgement)
 
 
 def _is_used_by_choice(judgement: Reduction | Liaison | Span | Stress) -> bool:

@@ -1,78 +1,99 @@
-"""The texts that a teacher sets, and the class's readings of them."""
+"""The texts and lessons that a teacher sets, and the class's table for each."""
 
 from dataclasses import dataclass
+from datetime import date
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Depends, Response
 from fastapi.responses import HTMLResponse
-from pydantic import StringConstraints
 
-from legato.app.exports import AssignmentReadings
-from legato.app.limits import NAME_CHARACTERS, NAMES_AT_ONCE
-from legato.app.matching import match_learner, suggest_name
 from legato.app.routes.download import Zipper, download
-from legato.app.services import TEACHER_ONLY, AppServices
-from legato.app.store import Assignment, Learner
-from legato.app.uploads import Id, Name, Text
-from legato.reports.counts import Count
+from legato.app.services import TEACHER_ONLY, AppServices, CurrentCaller
+from legato.app.store import Assignment, Learner, NotFoundError
+from legato.app.teaching.proofreading import proofread
+from legato.app.teaching.readings import AssignmentReadings, ReadingRow
+from legato.app.teaching.spreadsheets import assignment_files, class_csv, missed_csv
+from legato.app.teaching.term import stale_takes
+from legato.app.uploads import BodyId, Id, Name, OptionalBodyId, Text
+from legato.errors import InputError
+from legato.lessons import skills
 from legato.reports.misses import MissedForm
-from legato.reports.pages.classroom import STATUS_NAMES, draw_missed_forms
-from legato.scoring.speaker import Estimate
-from legato.text import read_prompt
+from legato.reports.pages.classroom import draw_missed_forms
 
 router = APIRouter(prefix="/app")
 
-FileName = Annotated[str, StringConstraints(max_length=255)]
-
-
-@dataclass(frozen=True)
-class LearnerMatch:
-    learner: Learner | None
-    suggestion: str
-
-
-@dataclass(frozen=True)
-class ClassRow:
-    name: str
-    attempt: int
-    trouble: str | None
-    total: Estimate | None
-    reduced: Count
-    linked: Count
-    pace: float | None
+Due = Annotated[date | None, Body()]
 
 
 @dataclass(frozen=True)
 class ClassTable:
     assignment: Assignment
-    lines: list[ClassRow]
+    warnings: list[str]
+    rows: list[ReadingRow]
+    missing: list[Learner]
+    stale: list[int]
     misses: tuple[MissedForm, ...]
     misses_html: str
-    missing: list[str]
 
 
-def _readings(assignment_id: Id, services: AppServices) -> AssignmentReadings:
-    return AssignmentReadings(services.store, services.store.get(Assignment, assignment_id))
+def _assignment(assignment_id: Id, services: AppServices) -> Assignment:
+    return services.store.get(Assignment, assignment_id)
+
+
+CurrentAssignment = Annotated[Assignment, Depends(_assignment)]
+
+
+def _readings(assignment: CurrentAssignment, services: AppServices) -> AssignmentReadings:
+    return AssignmentReadings(services.store, assignment)
 
 
 CurrentReadings = Annotated[AssignmentReadings, Depends(_readings)]
 
 
 @router.get("/assignments")
-def every_assignment(services: AppServices) -> list[Assignment]:
-    return services.store.assignments()[::-1]
+def every_assignment(caller: CurrentCaller, services: AppServices) -> list[Assignment]:
+    """The newest first. A learner gets those of their own classes."""
+    store = services.store
+    return (store.assignments_for(caller.learner.id) if caller.learner else store.assignments())[::-1]
 
 
 @router.post("/texts")
-def check_text(text: Annotated[Text, Body(embed=True)]) -> tuple[str, ...]:
+def check_text(text: Annotated[Text, Body(embed=True)]) -> list[str]:
     """Its warnings. A text that cannot be used is refused here, before anyone has recorded it."""
-    return read_prompt(text).warnings
+    return proofread(text)
 
 
 @router.post("/assignments", status_code=201, dependencies=TEACHER_ONLY)
-def add(title: Annotated[Name, Body()], text: Annotated[Text, Body()], services: AppServices) -> Assignment:
+def add(
+    title: Annotated[Name, Body()],
+    text: Annotated[Text, Body()],
+    services: AppServices,
+    class_id: OptionalBodyId = None,
+    due: Due = None,
+) -> Assignment:
     check_text(text)
-    return services.store.add_assignment(title, text.strip())
+    return services.store.add_assignment(title, text.strip(), class_id, due=due)
+
+
+@router.post("/homework", status_code=201, dependencies=TEACHER_ONLY)
+def add_lesson(lesson: Annotated[str, Body()], class_id: BodyId, services: AppServices, due: Due = None) -> Assignment:
+    if found := [skill for skill in skills() if skill.id == lesson]:
+        return services.store.add_assignment(found[0].title, "", class_id, lesson, due)
+    raise NotFoundError("There is no such lesson.")
+
+
+@router.put("/assignments/{assignment_id}", dependencies=TEACHER_ONLY)
+def change(
+    assignment: CurrentAssignment,
+    title: Annotated[Name, Body()],
+    text: Annotated[Text, Body()],
+    services: AppServices,
+    due: Due = None,
+) -> Assignment:
+    """Its readings are stale once the text differs, until each has been assessed again."""
+    if not assignment.lesson:
+        check_text(text)
+    return services.store.change_assignment(assignment.id, title, "" if assignment.lesson else text.strip(), due)
 
 
 @router.delete("/assignments/{assignment_id}", status_code=204, dependencies=TEACHER_ONLY)
@@ -80,23 +101,12 @@ def delete(assignment_id: Id, services: AppServices) -> None:
     services.store.delete(Assignment, assignment_id)
 
 
-@router.post("/matches", dependencies=TEACHER_ONLY)
-def match(
-    files: Annotated[list[FileName], Body(embed=True, max_length=NAMES_AT_ONCE)], services: AppServices
-) -> list[LearnerMatch]:
-    learners = services.store.learners()
-    return [LearnerMatch(match_learner(name, learners), suggest_name(name)[:NAME_CHARACTERS]) for name in files]
-
-
 @router.get("/assignments/{assignment_id}", dependencies=TEACHER_ONLY)
-def table(work: CurrentReadings) -> ClassTable:
-    lines = []
-    for student in work.summary.students:
-        attempt, total = work.readings[student.name], student.grade.total if student.grade else None
-        trouble = STATUS_NAMES.get(attempt.status)
-        lines.append(ClassRow(student.name, attempt.id, trouble, total, student.reduced, student.linked, student.pace))
-    misses = work.summary.misses
-    return ClassTable(work.assignment, lines, misses, draw_missed_forms(misses), work.missing)
+def table(work: CurrentReadings, services: AppServices) -> ClassTable:
+    assignment, models, misses = work.assignment, services.reassessor.models, work.summary.misses
+    stale = [take.id for takes in work.takes.values() for take in stale_takes(assignment, takes, models)]
+    warnings = [] if assignment.lesson else _warnings(assignment.text)
+    return ClassTable(assignment, warnings, list(work.rows()), work.missing, stale, misses, draw_missed_forms(misses))
 
 
 @router.get("/assignments/{assignment_id}/page", dependencies=TEACHER_ONLY)
@@ -106,15 +116,23 @@ async def page(work: CurrentReadings, services: AppServices) -> HTMLResponse:
 
 
 @router.get("/assignments/{assignment_id}/class.csv", dependencies=TEACHER_ONLY)
-def class_csv(work: CurrentReadings) -> Response:
-    return download(work.class_csv(), work.assignment.title, "csv")
+def class_table(work: CurrentReadings) -> Response:
+    return download(class_csv(work), work.assignment.title, "csv")
 
 
 @router.get("/assignments/{assignment_id}/missed.csv", dependencies=TEACHER_ONLY)
-def missed_csv(work: CurrentReadings) -> Response:
-    return download(work.misses_csv(), f"{work.assignment.title} missed", "csv")
+def missed_table(work: CurrentReadings) -> Response:
+    return download(missed_csv(work), f"{work.assignment.title} missed", "csv")
 
 
 @router.get("/assignments/{assignment_id}/export", dependencies=TEACHER_ONLY)
 async def export(work: CurrentReadings, zipper: Zipper) -> Response:
-    return await zipper.download(work.files(), work.assignment.title)
+    return await zipper.download(assignment_files(work), work.assignment.title)
+
+
+def _warnings(text: str) -> list[str]:
+    """A text that an earlier release took may be refused now. Its page must still open, so that it can be edited."""
+    try:
+        return proofread(text)
+    except InputError as error:
+        return [str(error)]

@@ -10,7 +10,7 @@ from legato.app.checks import is_whole_reading
 from legato.app.exports import attempt_page
 from legato.app.feedback import Feedback, compare_with_model, give_feedback
 from legato.app.services import AppServices, CurrentCaller, OwnAttempt, OwnLearner
-from legato.app.store import Assignment, Attempt, Exercise, Learner, NotFoundError, Store
+from legato.app.store import Attempt, Exercise, Learner, NotFoundError, Store
 from legato.app.uploads import LARGEST_ID, Text, read_upload
 from legato.errors import InputError
 from legato.lessons import Sentence, outcomes, skills
@@ -105,7 +105,11 @@ def _task(store: Store, learner: Learner, asked: Exercise) -> Exercise:
             raise NotFoundError("There is no such check, or this sentence is not in it.")
         return Exercise(asked.text, check_id=asked.check_id)
     if asked.assignment_id:
-        return Exercise(store.get(Assignment, asked.assignment_id).text, assignment_id=asked.assignment_id)
+        if texts := [
+            each.text for each in store.assignments_for(learner.id) if each.id == asked.assignment_id and each.text
+        ]:
+            return Exercise(texts[0], assignment_id=asked.assignment_id)
+        raise NotFoundError("Your teacher has removed this text.")
     if asked.sentence:
         return Exercise(find_sentence(asked.sentence).text, asked.sentence)
     return asked

@@ -1,4 +1,4 @@
-"""Learners: adding them, their links, and exporting or deleting all their data."""
+"""Learners: adding, renaming and merging them, their links, and exporting or deleting all their data."""
 
 from typing import Annotated
 
@@ -9,7 +9,7 @@ from legato.app.limits import NAMES_AT_ONCE
 from legato.app.routes.download import Zipper
 from legato.app.services import TEACHER_ONLY, AppServices, OwnLearner
 from legato.app.store import Learner
-from legato.app.uploads import Name
+from legato.app.uploads import BodyId, Name, OptionalBodyId
 from legato.phonetics.accents import Accent
 
 router = APIRouter(prefix="/app/learners")
@@ -17,9 +17,21 @@ router = APIRouter(prefix="/app/learners")
 
 @router.post("", status_code=201, dependencies=TEACHER_ONLY)
 def add(
-    names: Annotated[list[Name], Body(embed=True, min_length=1, max_length=NAMES_AT_ONCE)], services: AppServices
+    names: Annotated[list[Name], Body(embed=True, min_length=1, max_length=NAMES_AT_ONCE)],
+    services: AppServices,
+    class_id: OptionalBodyId = None,
 ) -> list[Learner]:
-    return services.store.add_learners(names)
+    return services.store.add_learners(names, class_id)
+
+
+@router.put("/{learner_id}/name", dependencies=TEACHER_ONLY)
+def rename(learner: OwnLearner, name: Annotated[Name, Body(embed=True)], services: AppServices) -> Learner:
+    return services.store.rename_learner(learner.id, name)
+
+
+@router.post("/{learner_id}/merge", dependencies=TEACHER_ONLY)
+def merge(learner: OwnLearner, into: BodyId, services: AppServices) -> Learner:
+    return services.store.merge_learners(learner.id, into)
 
 
 @router.post("/{learner_id}/token", dependencies=TEACHER_ONLY)

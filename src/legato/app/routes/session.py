@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import APIRouter, Body, HTTPException, Request, Response
+from fastapi.responses import JSONResponse
 
 from legato import recognition
 from legato.app import limits
-from legato.app.access import COOKIE
+from legato.app.access import COOKIE, Caller
 from legato.app.model_voice import VoiceState
+from legato.app.problems import problem
 from legato.app.services import AppServices, CurrentCaller
 from legato.app.store import Learner
 from legato.errors import InputError
@@ -17,6 +19,8 @@ from legato.lessons import Sentence, skills
 router = APIRouter()
 
 COOKIE_SECONDS = 180 * 24 * 3600
+DEAD_LINK = "This link or token is not valid. Ask your teacher for a new one."
+DEAD_LINK_FOR_TEACHER = "This link no longer works: make a new one under Class. You are still signed in as the teacher."
 
 
 @dataclass(frozen=True)
@@ -42,14 +46,26 @@ class Session:
     limits: dict[str, int]
 
 
-@router.post("/session", status_code=204)
+@router.post("/session")
 def sign_in(
-    token: Annotated[str, Body(embed=True)], request: Request, response: Response, services: AppServices
-) -> None:
-    if not (token.isascii() and services.access.caller_with(token, services.store)):
-        raise HTTPException(401, "This link or token is not valid. Ask your teacher for a new one.")
-    is_secure = request.url.scheme == "https"
+    token: Annotated[str, Body()], request: Request, services: AppServices, hand_over: Annotated[bool, Body()] = False
+) -> Response:
+    """A teacher who opens a learner's link stays the teacher, and is told whose it is, unless they `hand_over`."""
+    access, store = services.access, services.store
+    is_teacher = access.caller_with(request.cookies.get(COOKIE, ""), store) == Caller()
+    caller = access.caller_with(token, store) if token.isascii() else None
+    if caller is None and is_teacher:
+        raise HTTPException(404, DEAD_LINK_FOR_TEACHER)
+    if caller is None:
+        # Whoever opened the link is probably not the learner who was signed in.
+        response = problem(HTTPException(401, DEAD_LINK), request)
+        response.delete_cookie(COOKIE)
+        return response
+    if caller.learner and is_teacher and not hand_over:
+        return JSONResponse({"id": caller.learner.id, "name": caller.learner.name})
+    response, is_secure = Response(status_code=204), request.url.scheme == "https"
     response.set_cookie(COOKIE, token, COOKIE_SECONDS, secure=is_secure, httponly=True, samesite="strict")
+    return response
 
 
 @router.delete("/session", status_code=204)

@@ -1,16 +1,17 @@
 // Which page to show, and the keys that work on all of them.
 
 import { button, fill, h, heading, link, sentenceCase, toast } from "./dom.js";
-import { post } from "./http.js";
-import { assignmentPage } from "./pages/assignment.js";
 import { checkPage } from "./pages/check.js";
-import { classPage } from "./pages/classroom.js";
 import { drillPage } from "./pages/drill.js";
 import { homePage } from "./pages/home.js";
 import { attemptPage, freeSpeechPage, ownPage, sentencePage, setTextPage } from "./pages/practice.js";
 import { progressPage } from "./pages/progress.js";
-import { signInPage, whoPage } from "./pages/welcome.js";
+import { learnersLinkPage, signInPage, takeToken, whoPage } from "./pages/welcome.js";
 import { go, loadSession, session } from "./session.js";
+import { assignmentPage } from "./teaching/assignment.js";
+import { classPage } from "./teaching/classroom.js";
+import { learnerPage } from "./teaching/learner.js";
+import { lessonPage } from "./teaching/setting.js";
 import { silence } from "/assets/sound.js";
 
 // By the first part of the address: the section that it belongs to, and its page.
@@ -26,6 +27,9 @@ const PAGES = new Map([
   ["check", ["Progress", checkPage]],
   ["class", ["Class", classPage]],
   ["assignment", ["Class", assignmentPage]],
+  ["learner", ["Class", learnerPage]],
+  ["lesson", ["Class", lessonPage]],
+  ["link", ["Class", learnersLinkPage]],
   ["who", ["", whoPage]],
 ]);
 const SECTIONS = { Practise: "#/", Listen: "#/listen", Progress: "#/progress", Class: "#/class" };
@@ -57,18 +61,6 @@ async function show() {
   scrollTo(0, 0);
 }
 
-/** A link holds its token after the #, which is never sent to a server or kept in its log. */
-async function takeToken() {
-  const token = /^#token=(.+)/.exec(location.hash)?.[1];
-  if (!token) return;
-  history.replaceState(null, "", "#/");
-  await post("/session", { token }).catch((error) => {
-    throw Object.assign(error, { cause: error.message });
-  });
-  await loadSession();
-  if (session.teacher) history.replaceState(null, "", "#/class");
-}
-
 function menu(current) {
   const sections = Object.entries(SECTIONS).filter(([name]) => session.teacher || name !== "Class");
   return [
@@ -92,6 +84,10 @@ addEventListener("keydown", (event) => {
 });
 // A file that is dropped beside its place would otherwise replace the page.
 for (const name of ["dragover", "drop"]) addEventListener(name, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
-addEventListener("unhandledrejection", (event) => toast(event.reason.message));
+addEventListener("unhandledrejection", (event) => {
+  toast(event.reason.message);
+  // The server's refusal has now been dealt with. A fault in a script still goes to the console.
+  if (event.reason.status != null) event.preventDefault();
+});
 addEventListener("hashchange", show);
 show();

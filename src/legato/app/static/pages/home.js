@@ -1,17 +1,17 @@
 // The next sentence, the teacher's texts and the lessons.
 
 import { field, form, h, link, meter, submit, unmarked } from "../dom.js";
+import { homeworkCards } from "../homework.js";
 import { get, post } from "../http.js";
 import { go, lessonOf, own, session } from "../session.js";
 import { stage } from "./progress.js";
 
 export async function homePage() {
-  const [progress, assignments] = await Promise.all([get(own("/progress")), get("/app/assignments")]);
+  const [progress, homework] = await Promise.all([get(own("/progress")), homeworkCards()]);
   const groups = [...new Set(session.lessons.map((lesson) => lesson.group))];
-  const setText = ({ id, title, text }) => h("li", h("a.card", { href: `#/text/${id}` }, h("b", title), h("span.example", unmarked(text))));
   return [
     upNext(progress),
-    assignments.length > 0 && [h("h2.group", "From your teacher"), h("ul.cards", assignments.map(setText))],
+    homework,
     groups.map((group) => [
       h("h2.group", group),
       h("ul.cards", session.lessons.filter((lesson) => lesson.group === group).map((lesson) => card(lesson, progress))),

@@ -2,7 +2,46 @@
 
 import { button, field, form, h, heading, link, submit } from "../dom.js";
 import { post, remove } from "../http.js";
-import { chooseLearner, go, session } from "../session.js";
+import { chooseLearner, go, loadSession, session } from "../session.js";
+import { forgetLinks } from "../teaching/links.js";
+
+// A learner's link that the teacher has opened: {learner, token}.
+let opened;
+
+/** A link holds its token after the #, which is never sent to a server or kept in its log. */
+export async function takeToken() {
+  const token = /^#token=(.+)/.exec(location.hash)?.[1];
+  if (!token) return;
+  history.replaceState(null, "", "#/");
+  const learner = await post("/session", { token }).catch((error) => {
+    throw Object.assign(error, { cause: error.message });
+  });
+  opened = learner && { learner, token };
+  await loadSession();
+  if (session.teacher) history.replaceState(null, "", opened ? "#/link" : "#/class");
+}
+
+export function learnersLinkPage() {
+  if (!opened) return whoPage();
+  const { learner, token } = opened;
+  function look() {
+    chooseLearner(learner);
+    go("#/");
+  }
+  async function handOver() {
+    await post("/session", { token, hand_over: true });
+    opened = null;
+    forgetLinks();
+    go("#/");
+  }
+  return h(
+    "section.narrow",
+    heading(`This is ${learner.name}’s link`, "It works. You are still signed in as the teacher."),
+    h("div.row", button("See what they see", look, { kind: "primary" }), link("Back to the class", "#/class")),
+    h("p.quiet.rest", `If ${learner.name} will use this device, hand it over. That signs you out, until you open the teacher’s link again.`),
+    h("div.row.rest", button("Hand it over", handOver)),
+  );
+}
 
 export function signInPage(refusal) {
   const token = h("input", { type: "password", required: true, autofocus: true, autocomplete: "current-password" });
@@ -15,12 +54,14 @@ export function signInPage(refusal) {
     heading("Sign in", "Open the link that your teacher gave you, or paste it here."),
     refusal && h("p.note", refusal),
     form(signIn, field("Your link or token", token), submit("Sign in")),
+    h("p.quiet.rest", "The teacher’s own link is printed where Legato was started."),
   );
 }
 
 export function whoPage() {
   async function signOut() {
     await remove("/session");
+    forgetLinks();
     go("#/");
   }
   const leave = session.tokens && button("Sign out", signOut);

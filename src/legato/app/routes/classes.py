@@ -1,0 +1,89 @@
+"""Classes: who is in them, their term, and what to teach next."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import APIRouter, Body, Depends, Response
+
+from legato.app.routes.download import Zipper, download
+from legato.app.services import TEACHER_ONLY, AppServices, OwnLearner
+from legato.app.store import Learner, SchoolClass
+from legato.app.teaching.needs import Need, needs_of
+from legato.app.teaching.spreadsheets import needs_csv, term_csv, term_files
+from legato.app.teaching.term import ClassWork, Term
+from legato.app.uploads import Id, Name
+from legato.phonetics.accents import DEFAULT_ACCENT, Accent
+
+router = APIRouter(prefix="/app/classes", dependencies=TEACHER_ONLY)
+
+
+@dataclass(frozen=True)
+class Roll:
+    school_class: SchoolClass
+    learners: list[Learner]
+
+
+def _work(class_id: Id, services: AppServices) -> ClassWork:
+    return ClassWork(services.store, services.store.get(SchoolClass, class_id))
+
+
+CurrentWork = Annotated[ClassWork, Depends(_work)]
+
+
+@router.get("")
+def every_class(services: AppServices) -> list[Roll]:
+    return [Roll(each, services.store.learners(each.id)) for each in services.store.classes()]
+
+
+@router.post("", status_code=201)
+def add(
+    name: Annotated[Name, Body()], services: AppServices, accent: Annotated[Accent, Body()] = DEFAULT_ACCENT
+) -> SchoolClass:
+    return services.store.add_class(name, accent)
+
+
+@router.put("/{class_id}")
+def change(
+    class_id: Id, name: Annotated[Name, Body()], accent: Annotated[Accent, Body()], services: AppServices
+) -> SchoolClass:
+    return services.store.change_class(class_id, name, accent)
+
+
+@router.delete("/{class_id}", status_code=204)
+def delete(class_id: Id, services: AppServices) -> None:
+    services.store.delete_class(class_id)
+
+
+@router.post("/{class_id}/learners/{learner_id}", status_code=204)
+def enrol(class_id: Id, learner: OwnLearner, services: AppServices) -> None:
+    services.store.enrol(learner.id, class_id)
+
+
+@router.delete("/{class_id}/learners/{learner_id}", status_code=204)
+def withdraw(class_id: Id, learner: OwnLearner, services: AppServices) -> None:
+    services.store.enrol(learner.id, class_id, enrolled=False)
+
+
+@router.get("/{class_id}/term")
+def term(work: CurrentWork, services: AppServices) -> Term:
+    return work.term(services.reassessor.models)
+
+
+@router.get("/{class_id}/needs")
+def needs(work: CurrentWork) -> list[Need]:
+    return needs_of(work.profiles())
+
+
+@router.get("/{class_id}/term.csv")
+def term_table(work: CurrentWork, services: AppServices) -> Response:
+    return download(term_csv(work.term(services.reassessor.models), work.profiles()), work.school_class.name, "csv")
+
+
+@router.get("/{class_id}/needs.csv")
+def needs_table(work: CurrentWork) -> Response:
+    return download(needs_csv(needs_of(work.profiles())), f"{work.school_class.name} teach next", "csv")
+
+
+@router.get("/{class_id}/export")
+async def export(work: CurrentWork, zipper: Zipper, services: AppServices) -> Response:
+    return await zipper.download(term_files(services.store, work, services.reassessor.models), work.school_class.name)

@@ -1,0 +1,100 @@
+// One text or lesson: the class's recordings go in, and its table comes out.
+
+import { button, confirmed, day, drawn, figure, h, heading, link, table, tally, unmarked } from "../dom.js";
+import { downloadButton } from "../download.js";
+import { get, remove } from "../http.js";
+import { go, session } from "../session.js";
+import { intakeFor } from "./intake.js";
+import { linksNote } from "./links.js";
+import { learnerLink, listed, remarks } from "./parts.js";
+import { editAssignment, lessonSentences } from "./setting.js";
+import { showTakes } from "./takes.js";
+import { reassessment, redraw, watch } from "./watch.js";
+
+export async function assignmentPage(signal, id) {
+  const address = `/app/assignments/${encodeURIComponent(id)}`;
+  let work = await get(address);
+  const { class_id: classId, lesson } = work.assignment;
+  const [top, text, results] = [h("div"), h("div"), h("div.results")];
+  const stale = reassessment(signal, refresh);
+  const intake = !lesson && intakeFor(work.assignment);
+  // The term changes when this table does, and is much quicker to ask for.
+  watch(signal, `/app/classes/${classId}/term`, null, refresh);
+
+  async function refresh() {
+    work = await get(address);
+    show();
+  }
+  function show() {
+    const { assignment, warnings, rows, missing } = work;
+    const taught = session.lessons.find((each) => each.id === lesson);
+    const actions = h("div.row.actions", button("Edit", edit), link("Back to the class", `#/class/${classId}`, "plain"));
+    redraw(top, h("div.row.spread", heading(assignment.title, assignment.due && `Due on ${day(`${assignment.due}T12:00`)}`), actions));
+    redraw(text, taught ? lessonSentences(taught) : h("p.prompt", unmarked(assignment.text)), warnings.map((each) => h("p.note", each)));
+    redraw(results, report(work, address, (row) => showTakes(row, assignment, refresh)));
+    stale.show(work.stale);
+    if (intake) intake.update([...rows.map((row) => row.learner), ...missing], refresh);
+  }
+  async function edit() {
+    const before = work.assignment.text;
+    if (!(await editAssignment(work.assignment))) return;
+    await refresh();
+    if (work.assignment.text !== before) await stale.run();
+  }
+  async function discard() {
+    const detail = lesson ? "The learners keep their recordings of the lesson." : "Every recording of it is deleted too. This cannot be undone.";
+    if (!(await confirmed(`Delete “${work.assignment.title}”?`, detail, "Delete"))) return;
+    await remove(address);
+    go(`#/class/${classId}`);
+  }
+  show();
+  return [top, linksNote(), h("section", text, intake && intake.element), stale.note, results, h("div.row.actions", button(`Delete this ${lesson ? "homework" : "text"}`, discard, { kind: "plain" }))];
+}
+
+function report({ assignment, rows, missing, misses, misses_html: missed }, address, ontakes) {
+  const absent = missing.map((each) => [learnerLink(each), each.cleared && ` (data deleted ${day(each.cleared)})`]);
+  const waiting = missing.length > 0 && h("p.quiet.rest.missing", "Nothing yet from ", listed(absent), ".");
+  if (!rows.length) return waiting && h("section", h("h2", "Handed in"), waiting);
+  if (assignment.lesson) return h("section.stack", h("h2", "Handed in"), lessonTable(rows), waiting, h("div.row.actions", downloadButton("Table as CSV", `${address}/class.csv`)));
+  const full = h("a.button", { href: `${address}/page`, target: "_blank" }, "Full report");
+  return [
+    h(
+      "section.stack",
+      h("h2", "Handed in"),
+      h("p.quiet", "A total opens the page to give that student. It is out of 10: do not rank students whose ranges overlap much."),
+      readingTable(rows, ontakes),
+      waiting,
+      h("div.row.actions", downloadButton("Table as CSV", `${address}/class.csv`), downloadButton("Every page, as a zip", `${address}/export`), full),
+    ),
+    h(
+      "section.stack",
+      h("h2", "Missed most"),
+      misses.length ? [drawn(missed), h("div.row.actions", downloadButton("Who missed what, as CSV", `${address}/missed.csv`))] : h("p.quiet", "No expected form was surely missed."),
+    ),
+  ];
+}
+
+export const FIGURES = ["Total", "Weak forms", "Links", "Syllables a second"];
+
+/** The cells under `FIGURES`. */
+export function figureCells(work, figures) {
+  const total = work?.total == null ? "–" : h("b", figure(work.total));
+  if (!figures) return [total, "–", "–", "–"];
+  const { likely, reduced, linked, pace } = figures;
+  const opener = h("a", { href: `/app/attempts/${work.attempt}/page`, target: "_blank" }, likely ? total : "Open");
+  return [[opener, " ", likely && h("small", `${figure(likely.low)}–${figure(likely.high)}`)], tally(reduced), tally(linked), pace == null ? "–" : figure(pace)];
+}
+
+function readingTable(rows, ontakes) {
+  function line(row) {
+    const { learner, work, figures, takes } = row;
+    const more = button(takes.length > 1 ? `${takes.length} takes` : "1 take", () => ontakes(row), { kind: "plain", "aria-label": `The recordings by ${learner.name}` });
+    return [[learnerLink(learner), remarks(work)], day(work.made), ...figureCells(work, figures), more];
+  }
+  return table("The class’s readings", ["Learner", "Date", ...FIGURES, "Hear, move or delete"], rows.map(line));
+}
+
+function lessonTable(rows) {
+  const line = ({ learner, work }) => [[learnerLink(learner), remarks(work)], day(work.made), `${work.done ? "✓ " : ""}${work.said} of ${work.sentences}`, figureCells(work)[0]];
+  return table("The class’s homework", ["Learner", "Date", "Sentences", "Mean total"], rows.map(line));
+}

@@ -1,0 +1,161 @@
+// The files that a teacher drops in: who is who, and what came of each.
+
+import { button, counted, field, figure, filePicker, fill, h, sentenceCase } from "../dom.js";
+import { Refusal, post, request } from "../http.js";
+import { loadSession, session } from "../session.js";
+import { makeLinks } from "./links.js";
+import { ask, byName, moment, select } from "./parts.js";
+import { playButton } from "./takes.js";
+
+const [NOBODY, NEW] = ["", "new"];
+// By the text's id, so that waiting files are still there after a visit to another page.
+const intakes = new Map();
+
+export function intakeFor(assignment) {
+  if (!intakes.has(assignment.id)) intakes.set(assignment.id, new Intake(assignment));
+  return intakes.get(assignment.id);
+}
+
+addEventListener("beforeunload", (event) => [...intakes.values()].some((each) => each.isRunning) && event.preventDefault());
+
+class Intake {
+  /** Each row's `phase` is waiting, queued, sending or sent. One that could not be sent is waiting again. */
+  rows = [];
+  learners = [];
+  isRunning = false;
+  list = h("ul.lines");
+  status = h("span.quiet", { role: "status" });
+  start = button("Assess them", () => this.assess(), { kind: "primary" });
+  review = h("div.review", { hidden: true }, h("h3", "Check who is who"), this.list, h("div.row", this.start, button("Clear the list", () => this.clear(), { kind: "plain" }), this.status));
+
+  constructor(assignment) {
+    this.assignment = assignment;
+    const ondrop = (event) => {
+      zone.classList.remove("over");
+      this.add([...event.dataTransfer.files]);
+    };
+    const zone = h(
+      "div.drop",
+      { ondragover: () => zone.classList.add("over"), ondragleave: () => zone.classList.remove("over"), ondrop },
+      h("p", h("b", "Drop the class’s recordings here")),
+      h("p.quiet", "Each is matched to a learner by its name, such as “Ana Silva.m4a”."),
+      filePicker("Choose files", (files) => this.add(files), { multiple: true, kind: "" }),
+    );
+    this.element = h("div.intake", zone, this.review);
+  }
+
+  /** `refresh` draws the table of the page that is on show. */
+  update(learners, refresh) {
+    const sorted = [...learners].sort((a, b) => a.name.localeCompare(b.name));
+    this.refresh = refresh;
+    if (JSON.stringify(byName(sorted)) === JSON.stringify(byName(this.learners))) return;
+    this.learners = sorted;
+    for (const row of this.inPhase("waiting")) this.offer(row, row.who.value);
+    this.show();
+  }
+
+  inPhase = (...phases) => this.rows.filter((row) => phases.includes(row.phase));
+
+  async add(dropped) {
+    const isListed = (file) => this.inPhase("waiting", "queued", "sending").some((row) => ["name", "size", "lastModified"].every((key) => row.file[key] === file[key]));
+    const files = dropped.filter((file) => !file.name.startsWith(".") && !isListed(file));
+    if (!files.length) return;
+    const proposals = await post(`/app/assignments/${this.assignment.id}/matches`, { files: files.map((file) => file.name) });
+    for (const [place, file] of files.entries()) {
+      const row = { file, ...proposals[place], phase: "waiting", state: h("span.state") };
+      row.who = h("select", { "aria-label": `Who speaks in ${file.name}`, onchange: () => this.choose(row) });
+      const hear = playButton(file.name, async () => (await request("POST", "/app/sound", this.formOf(file))).arrayBuffer());
+      row.element = h("li", h("span", file.name, h("small.aside", moment(file.lastModified))), hear, row.who, row.state);
+      this.offer(row, row.learner?.id);
+      this.rows.push(row);
+      this.list.append(row.element);
+    }
+    this.show();
+  }
+
+  offer(row, chosen) {
+    fill(row.who, [...select([[NOBODY, "Choose a learner…"], ...byName(this.learners), [NEW, "A new learner…"]], chosen).children]);
+    row.who.value = this.learners.some(({ id }) => id === Number(chosen)) ? chosen : NOBODY;
+  }
+
+  async choose(row) {
+    Object.assign(row, { sure: true, outcome: null });
+    if (row.who.value === NEW) {
+      row.who.value = NOBODY;
+      const input = h("input", { name: "name", value: row.suggestion, required: true, maxlength: session.limits.name_characters });
+      const added = await ask("A new learner", "Add", ({ name }) => post("/app/learners", { names: [name ?? ""], class_id: this.assignment.class_id }), field("Name", input));
+      if (added) {
+        this.update([...this.learners, ...added], this.refresh);
+        row.who.value = added[0].id;
+        await loadSession();
+        if (session.tokens) await makeLinks(added, { quietly: true });
+      }
+    }
+    this.show();
+  }
+
+  clear() {
+    for (const row of this.inPhase("waiting", "sent")) row.element.remove();
+    this.rows = this.inPhase("queued", "sending");
+    this.show();
+  }
+
+  show() {
+    const [waiting, sent] = [this.inPhase("waiting"), this.inPhase("sent")];
+    for (const row of this.rows) {
+      row.who.disabled = row.phase !== "waiting";
+      fill(row.state, { queued: "Waiting…", sending: "Listening…" }[row.phase] ?? row.outcome ?? this.hint(row));
+    }
+    const [unnamed, failed] = [waiting.filter((row) => !row.who.value).length, this.rows.filter((row) => row.outcome && row.hasFailed).length];
+    const counts = [`${sent.length} of ${counted(this.rows.length, "recording")} assessed`, failed && `${failed} with no result`, unnamed && `${unnamed} with no learner yet`];
+    fill(this.status, counts.filter(Boolean).join(" · "));
+    this.start.hidden = !waiting.length;
+    this.review.hidden = !this.rows.length;
+  }
+
+  hint(row) {
+    if (!row.who.value) return h("span.quiet", "Left out until you choose.");
+    const takes = this.rows.filter((other) => other.who.value === row.who.value).sort(oldestFirst);
+    const order = takes.length > 1 && `${takes.at(-1) === row ? "The newest" : "An older one"} of ${takes.length} takes.${takes.at(-1) === row ? " It will count." : ""}`;
+    return [!row.sure && h("span.trouble", "A near match: check it."), order];
+  }
+
+  /** Files that are queued while it runs join the same run. */
+  async assess() {
+    for (const row of this.inPhase("waiting")) if (row.who.value) row.phase = "queued";
+    this.show();
+    if (this.isRunning) return;
+    this.isRunning = true;
+    for (let row; (row = this.inPhase("queued").sort(oldestFirst)[0]); ) await this.send(row);
+    this.isRunning = false;
+    await this.refresh();
+  }
+
+  async send(row) {
+    row.phase = "sending";
+    this.show();
+    try {
+      const { take, notes } = await post(`/app/assignments/${this.assignment.id}/readings/${row.who.value}`, this.formOf(row.file));
+      const verdict = take.trouble ? h("span.trouble", `✗ ${sentenceCase(take.trouble)}`) : `✓ Done: ${figure(take.total)}`;
+      Object.assign(row, { phase: "sent", hasFailed: Boolean(take.trouble), outcome: [verdict, h("small.aside", notes.join(" "))] });
+    } catch (error) {
+      Object.assign(row, { phase: "waiting", hasFailed: true, outcome: h("span.trouble", `✗ ${sentenceCase(error.message)}`) });
+    }
+    this.show();
+  }
+
+  formOf(file) {
+    const most = session.limits.upload_bytes;
+    if (file.size > most) throw new Refusal(`This file is larger than the limit of ${most / 1e6} MB.`, 413);
+    const body = new FormData();
+    body.set("audio", file);
+    body.set("recorded", new Date(file.lastModified).toISOString());
+    return body;
+  }
+}
+
+/** Files that were copied together have one date. "Ana 2" then follows "Ana". */
+function oldestFirst(a, b) {
+  const stem = ({ file }) => file.name.replace(/\.\w+$/, "");
+  return a.file.lastModified - b.file.lastModified || stem(a).localeCompare(stem(b), "en", { numeric: true });
+}

@@ -1,0 +1,66 @@
+"""The change in a learner's total over a term, and whether it is more than noise."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Literal
+
+from legato.app.checks import Z, student_t
+from legato.app.store import Attempt
+from legato.assessment import Scale
+from legato.phonetics.phones import Seconds
+
+FEWEST_FOR_SCATTER = 4
+"""Fewer readings say too little of how much a learner varies from one day and text to the next."""
+UNKNOWN_SPEECH: Seconds = 2.0
+
+
+@dataclass(frozen=True)
+class Growth:
+    """From the mean of the earlier half of the readings to that of the later half, with a 95% interval."""
+
+    before: float
+    after: float
+    low: float
+    high: float
+    readings: int
+    finding: Literal["better", "worse", "unclear"]
+
+
+def comparable(readings: Sequence[Attempt]) -> list[Attempt]:
+    """The largest set that the same models scored, in the order of their days and then of their texts."""
+    scored = [each for each in readings if each.total is not None and each.models]
+    scored.sort(key=lambda each: (each.made.astimezone().date(), each.assignment_id or 0))
+    groups = ([each for each in scored if each.models == models] for models in {each.models for each in scored})
+    return max(groups, key=lambda group: (len(group), max(each.id for each in group)), default=[])
+
+
+def growth(readings: Sequence[Attempt], scale: Scale) -> Growth | None:
+    """None unless two readings can be compared."""
+    return growth_of([(each.total or 0, each.speech or UNKNOWN_SPEECH) for each in comparable(readings)], scale)
+
+
+def growth_of(totals: Sequence[tuple[float, Seconds]], scale: Scale) -> Growth | None:
+    """From each reading's total and its seconds of speech. The interval is the wider of two.
+
+    One comes from the grader's known error, and the other is Student's, from the scatter within each half. With too
+    few readings for that, each is taken to have a microphone and room of its own.
+    """
+    if len(totals) < 2:
+        return None
+    halves = totals[: len(totals) // 2], totals[len(totals) // 2 :]
+    before, after = (fmean(total for total, _ in half) for half in halves)
+    shared = scale.speaker_error**2 if len(totals) < FEWEST_FOR_SCATTER else 0
+    per_second = scale.recording_error**2 * scale.recording_length
+    margin = Z * math.sqrt(
+        sum((shared + per_second / speech) / len(half) ** 2 for half in halves for _, speech in half)
+    )
+    if len(totals) >= FEWEST_FOR_SCATTER:
+        squares = sum(
+            (total - mean) ** 2 for half, mean in zip(halves, (before, after), strict=True) for total, _ in half
+        )
+        freedom = len(totals) - 2
+        margin = max(margin, student_t(freedom) * math.sqrt(squares / freedom * sum(1 / len(half) for half in halves)))
+    low, high = after - before - margin, after - before + margin
+    return Growth(before, after, low, high, len(totals), "better" if low > 0 else "worse" if high < 0 else "unclear")

@@ -1,0 +1,94 @@
+"""What a learner has handed in for a text or a lesson, and which of their takes counts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from legato.app.store import Assignment, Attempt
+from legato.lessons import skills
+from legato.reports.pages.classroom import STATUS_NAMES
+
+UNSCORED = "could not be scored"
+
+
+@dataclass(frozen=True)
+class HandIn:
+    made: datetime
+    done: bool
+    """A text has a reading that gave a result, or every sentence of a lesson has."""
+    late: bool
+    total: float | None
+    attempt: int | None = None
+    """The reading of a text that counts."""
+    trouble: str | None = None
+    """What is wrong with the take that was sent last, even if an earlier one counts."""
+    said: int | None = None
+    sentences: int | None = None
+    """This and `said` are for a lesson."""
+
+
+def takes_of(assignment: Assignment, attempts: Sequence[Attempt]) -> list[Attempt]:
+    """A lesson's sentences count from the moment when it was set."""
+    if not assignment.lesson:
+        return [attempt for attempt in attempts if attempt.assignment_id == assignment.id]
+    sentences = _sentences(assignment)
+    return [each for each in attempts if each.sentence in sentences and each.created >= assignment.created]
+
+
+def counted_take(takes: Sequence[Attempt]) -> Attempt:
+    """The newest, or the one that the teacher has chosen since. One with no result never hides one with a result."""
+    return max(takes, key=lambda take: (take.status == "ok", take.total is not None, take.chosen or take.made, take.id))
+
+
+def counted_takes(takes: Sequence[Attempt]) -> list[Attempt]:
+    """Those with a result: one for a text, and one for each sentence of a lesson."""
+    heard = [take for take in takes if take.status == "ok"]
+    sentences = dict.fromkeys(take.sentence for take in heard)
+    return [counted_take([take for take in heard if take.sentence == sentence]) for sentence in sentences]
+
+
+def trouble_with(take: Attempt) -> str | None:
+    return STATUS_NAMES.get(take.status) or (UNSCORED if take.total is None else None)
+
+
+def hand_in(assignment: Assignment, takes: Sequence[Attempt]) -> HandIn | None:
+    """`takes` are one learner's, oldest first. None if there are none."""
+    if not takes:
+        return None
+    if assignment.lesson:
+        return _lesson(assignment, takes)
+    counted, last = counted_take(takes), takes[-1]
+    trouble = None if counted.chosen and counted.chosen > last.created else trouble_with(last)
+    late = _is_late(assignment, takes, needed=1)
+    return HandIn(counted.made, counted.status == "ok", late, counted.total, counted.id, trouble)
+
+
+def next_sentence(assignment: Assignment, takes: Sequence[Attempt]) -> str | None:
+    """A lesson's first sentence that has not been said; or else its first of all."""
+    said = {take.sentence for take in counted_takes(takes)}
+    return min(_sentences(assignment), key=lambda sentence: sentence in said, default=None)
+
+
+def _lesson(assignment: Assignment, takes: Sequence[Attempt]) -> HandIn:
+    counted, needed = counted_takes(takes), len(_sentences(assignment))
+    totals = [take.total for take in counted if take.total is not None]
+    return HandIn(
+        made=takes[-1].made,
+        done=len(counted) == needed,
+        late=_is_late(assignment, takes, needed),
+        total=round(sum(totals) / len(totals), 2) if totals else None,
+        said=len(counted),
+        sentences=needed,
+    )
+
+
+def _is_late(assignment: Assignment, takes: Sequence[Attempt], needed: int) -> bool:
+    """Work that was done in time does not become late by being done again. The day is the server's."""
+    if assignment.due is None:
+        return False
+    in_time = [take for take in takes if take.made.astimezone().date() <= assignment.due]
+    return len(counted_takes(in_time)) < needed <= len(counted_takes(takes))
+
+
+def _sentences(assignment: Assignment) -> list[str]:
+    return [sentence.id for skill in skills() if skill.id == assignment.lesson for sentence in skill.sentences]
