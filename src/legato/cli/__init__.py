@@ -8,6 +8,7 @@ from legato.cli import evaluate, train
 from legato.cli.assess import assess
 from legato.cli.batch import batch
 from legato.cli.messages import OneLineErrors
+from legato.cli.resynthesise import resynthesise
 from legato.cli.rhythm import rhythm
 from legato.cli.serve import serve
 from legato.version import __version__
@@ -15,6 +16,7 @@ from legato.version import __version__
 app = typer.Typer(cls=OneLineErrors, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(assess)
 app.command()(batch)
+app.command()(resynthesise)
 app.command()(rhythm)
 app.command()(serve)
 app.add_typer(train.app, name="train", help="Train models.")

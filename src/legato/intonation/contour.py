@@ -1,13 +1,13 @@
 """The pitch of a speaker's words, as a listener follows it: one line through the consonants and the creak."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from legato.assessment import Phone, Pitch, Word
 from legato.audio import Samples
-from legato.intonation.pitch import STEP, Floats, Mask, Track, frame_at, frame_count, semitones, track_pitch
+from legato.intonation.pitch import STEP, Floats, Mask, Track, frame_at, frame_count, runs_of, semitones, track_pitch
 from legato.phonetics.phones import APPROXIMANTS, NASALS, Seconds, is_vowel
 
 STORED_EVERY = 2
@@ -21,7 +21,8 @@ CREAK_DROP = 3.0
 """Semitones. Creak is heard as lower by this much than the voice beside it, or than the speaker's median."""
 FALSETTO = 3.0
 """Semitones. Where the voice gives out from higher than this above the median, it has not creaked."""
-RANGE_PERCENTILES = 5, 95
+RANGE_PERCENTILES = 10, 90
+"""Wider ones would take a few frames of creak for a lively voice."""
 LEAST_VOICED = 10
 _SMOOTHING = np.array([1, 2, 3, 2, 1]) / 9
 
@@ -75,7 +76,7 @@ def follow_contour(samples: Samples, words: Sequence[Word]) -> Contour:
     # A boundary may be a frame or two early, and a rise often reaches its top just there.
     carries_tone = _marked(count, ((phone.start, phone.end + WORD_MARGIN) for phone in filter(is_sonorant, phones)))
     voiced = np.isfinite(track.hz) & carries_tone
-    for run in _runs(voiced):
+    for run in runs_of(voiced):
         voiced[run] = run.stop - run.start >= LEAST_RUN
     if not voiced.any():
         return Contour(track, np.full(count, np.nan, np.float32), voiced, np.zeros(count, np.float32))
@@ -88,7 +89,7 @@ def follow_contour(samples: Samples, words: Sequence[Word]) -> Contour:
 
 def _with_creak(tones: Floats, pitchless: Mask) -> Floats:
     filled = tones.copy()
-    for run in _runs(pitchless):
+    for run in runs_of(pitchless):
         if run.stop - run.start >= LEAST_CREAK:
             before, after = tones[max(run.start - LEAST_RUN, 0) : run.start], tones[run.stop : run.stop + LEAST_RUN]
             if not (len(before) > 1 and before[-1] > max(FALSETTO, before[0])):
@@ -105,8 +106,3 @@ def _marked(count: int, spans: Iterable[tuple[Seconds, Seconds]]) -> Mask:
     for start, end in np.rint(np.reshape(list(spans), (-1, 2)) / STEP).clip(0).astype(int).tolist():
         mask[start:end] = True
     return mask
-
-
-def _runs(mask: Mask) -> Iterator[slice]:
-    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
-    return map(slice, edges[::2], edges[1::2])

@@ -4,6 +4,7 @@ Frame `i` is centred on `i * STEP` seconds. The search runs twice: the first pas
 second is wary of pitches far from it. Creak, whose pulses come at half the rate or at none, so counts as unvoiced.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -98,6 +99,15 @@ def track_pitch(samples: Samples, speech: Mask | None = None, vowels: Mask | Non
 
 def frame_count(samples: Samples) -> int:
     return len(samples) // (HOP * DECIMATION) + 1
+
+
+def runs_of(mask: Mask) -> Iterator[slice]:
+    """
+    >>> list(runs_of(np.array([True, False, True, True])))
+    [slice(0, 1, None), slice(2, 4, None)]
+    """
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
+    return map(slice, edges[::2], edges[1::2])
 
 
 def _candidates(samples: Samples, first: int, count: int) -> tuple[Floats, Floats, Floats]:

@@ -10,8 +10,8 @@ from legato.assessment import Assessment, Gauge, Liaison, Reduction, Span, Word
 from legato.intonation.model import DeliveryLimits
 from legato.scoring.grader import TOP
 
-LEVEL_RANGE = 1.0
-"""Semitones. A pitch that was made level still measures about this much."""
+LEVEL_RANGE = 0.7
+"""Semitones. A pitch that was made level measures up to this much."""
 LEVEL_COST = 0.25
 """The share of `prosody` that a level voice loses. No corpus has experts' marks for one, so it is set by judgement."""
 USUAL_RATE = 0.85

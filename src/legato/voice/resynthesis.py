@@ -1,0 +1,99 @@
+"""A learner's own voice with a fluent speaker's timing and tune. Their sounds, right or wrong, stay as they were."""
+
+import io
+import wave
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from legato.assessment import Assessment, Pitch
+from legato.audio import SAMPLE_RATE, Recording, Samples
+from legato.errors import InputError
+from legato.intonation.contour import follow_contour
+from legato.intonation.melody import model_line
+from legato.intonation.pitch import STEP, semitones
+from legato.intonation.spoken import SpokenWord, spoken_words
+from legato.text.prompt import parse_prompt
+from legato.voice.psola import reshape
+from legato.voice.retiming import retimed, source_times
+
+MOST_MINUTES = 10
+SMOOTHING_FRAMES = 7
+PEAK = 0.98
+_PROBLEMS = {"no_speech": "no speech was heard in it", "off_script": "its speech does not match the text"}
+
+
+def resynthesise(recording: Recording, result: Assessment, like: Assessment | None = None) -> Samples:
+    """`result` is the recording's. `like` is that of another reading of the text, to take the timing and tune from.
+
+    Without it they are a native reader's, as the intonation model has them. Hesitations and added words are left out,
+    and the speaker keeps their register. Raises `InputError` where either result has no words to go by.
+    """
+    check_length(recording)
+    check_usable(result, "the recording")
+    prompt = parse_prompt(result.text)
+    if [word.text for word in prompt.words] != _script(result):
+        raise InputError("this result's words are not those of its text: assess the recording again")
+    if like is not None:
+        check_usable(like, "the recording to imitate")
+        if [text.casefold() for text in _script(like)] != [text.casefold() for text in _script(result)]:
+            raise InputError("the recording to imitate is of another text")
+    old = spoken_words(result.words, prompt)
+    others = {word.place: word for word in spoken_words(like.words, prompt)} if like else {}
+    new = retimed(old, prompt, others)
+    hz = follow_contour(recording.samples, result.words).track.hz
+    sources = source_times(recording.samples, old, new)
+    times = np.arange(len(sources)) * STEP
+    line = _imitated(like.pitch, new, others, times) if like else None
+    if line is None:
+        line = np.interp(times, *zip(*(model_line(new, prompt) or [(0.0, 0.0)]), strict=True))
+    output = reshape(recording.samples, hz, sources, _in_register(line, hz, sources))
+    return output * np.float32(PEAK / max(float(np.abs(output).max()), PEAK))
+
+
+def check_length(recording: Recording) -> None:
+    if recording.duration > MOST_MINUTES * 60:
+        raise InputError(f"resynthesis takes at most {MOST_MINUTES} minutes of sound")
+
+
+def check_usable(result: Assessment, name: str) -> None:
+    if result.status != "ok" or not any(word.phones for word in result.words):
+        raise InputError(f"{name} cannot be used: {_PROBLEMS.get(result.status, 'no word of the text was heard')}")
+
+
+def to_wav(samples: Samples) -> bytes:
+    file = io.BytesIO()
+    with wave.open(file, "wb") as sound:
+        sound.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
+        sound.writeframes(np.round(samples.clip(-1, 1) * 32767).astype(np.int16).tobytes())
+    return file.getvalue()
+
+
+def _script(result: Assessment) -> list[str]:
+    return [word.text or "" for word in result.words if word.status != "added"]
+
+
+def _imitated(
+    pitch: Pitch | None, new: Sequence[SpokenWord], others: dict[int, SpokenWord], times: NDArray
+) -> NDArray | None:
+    """The other reader's semitones at `times`, matched by the words' edges and stressed vowels. None for a whisper."""
+    hz = np.array([np.nan if each is None else each for each in (pitch.hz if pitch else ())])
+    pairs = [(word, others[word.place]) for word in new if word.place in others]
+    if pitch is None or not pairs or not len(voiced := np.flatnonzero(np.isfinite(hz))):
+        return None
+    own, theirs = (
+        [time for word in words for time in (word.start, word.nucleus.start, word.nucleus.end, word.end)]
+        for words in zip(*pairs, strict=True)
+    )
+    return np.interp(np.interp(times, own, theirs), voiced * pitch.step, semitones(hz[voiced], np.median(hz[voiced])))
+
+
+def _in_register(line: NDArray, hz: NDArray, sources: NDArray) -> NDArray:
+    """The line, smoothed and in hertz, so that the median of what will be voiced is the speaker's own."""
+    window = np.hanning(SMOOTHING_FRAMES + 2)[1:-1]
+    line = np.convolve(np.pad(line, SMOOTHING_FRAMES // 2, "edge"), window / window.sum(), "valid")
+    taken = np.rint(np.nan_to_num(sources) / STEP).astype(int).clip(0, len(hz) - 1)
+    if not (voiced := np.isfinite(sources) & np.isfinite(hz[taken])).any():
+        return np.full(len(line), 100.0)  # With no voice, no grain reads it.
+    return np.nanmedian(hz) * 2 ** ((line - np.median(line[voiced])) / 12)
