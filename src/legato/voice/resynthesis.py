@@ -47,7 +47,8 @@ def resynthesise(recording: Recording, result: Assessment, like: Assessment | No
     times = np.arange(len(sources)) * STEP
     line = _imitated(like.pitch, new, others, times) if like else None
     if line is None:
-        line = np.interp(times, *zip(*(model_line(new, prompt) or [(0.0, 0.0)]), strict=True))
+        corners = np.array(model_line(new, prompt) or [(0.0, 0.0)])
+        line = np.interp(times, corners[:, 0], corners[:, 1])
     output = reshape(recording.samples, hz, sources, _in_register(line, hz, sources))
     return output * np.float32(PEAK / max(float(np.abs(output).max()), PEAK))
 
