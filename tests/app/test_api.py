@@ -128,6 +128,27 @@ def test_a_request_for_the_voice_does_not_download_it(make_client, monkeypatch):
     assert client.get("/v1/voice").json()["stage"] == "absent"
 
 
+def test_a_halting_reading_comes_back_without_its_hesitation(client, assessor, example):
+    audio, text = example
+    samples, cut = read_audio(audio).samples, assessor.assess(*example).words[8].start
+    halting = encode(np.insert(samples, round(cut * 16_000), np.zeros(32_000)))
+
+    def resynthesise(data=None, **files):
+        return client.post("/v1/resynthesise", files={"audio": halting} | files, data={"text": text} | (data or {}))
+
+    fluent = resynthesise()
+    assert fluent.headers["Content-Type"] == "audio/wav"
+    heard = assessor.assess(fluent.content, text)
+    assert heard.duration < len(samples) / 16_000 + 1
+    assert {word.status for word in heard.words} == {"said"}
+    imitation = resynthesise({"format": "json"}, like=audio).json()
+    assert read_audio(base64.b64decode(imitation["wav"])).duration < len(samples) / 16_000 + 1
+    assert base64.b64decode(imitation["wav"]) != fluent.content
+    assert imitation["result"]["duration"] == pytest.approx(len(samples) / 16_000 + 2, abs=0.01)
+    assert "no speech" in resynthesise(audio=encode(np.zeros(8000))).json()["error"]["message"]
+    assert resynthesise(like=b"not audio").json()["error"]["message"].startswith("like: ")
+
+
 def test_uploads_past_the_limits_are_refused(client):
     assert failure(assess(client, bytes(UPLOAD_BYTES + 1), "Hello.")) == (413, "too_large")
     head = b'--x\r\nContent-Disposition: form-data; name="audio"; filename="a"\r\n\r\n'
@@ -176,7 +197,7 @@ def test_a_full_queue_turns_requests_away_and_loses_none_that_it_took(make_clien
 def test_openapi_describes_the_form_the_result_and_the_errors(client):
     description = client.get("/openapi.json").json()
     schemas, operation = description["components"]["schemas"], description["paths"]["/v1/assess"]["post"]
-    assert set(description["paths"]) == {"/v1/assess", "/v1/voice", "/v1/voice/download", "/health"}
+    assert set(description["paths"]) == {"/v1/assess", "/v1/voice", "/v1/voice/download", "/v1/resynthesise", "/health"}
     assert set(schemas["Body_assess"]["properties"]) == {"audio", "text", "accent"}
     assert {"words", "rhythm", "scores", "advice"} <= set(schemas["Assessment"]["properties"])
     assert operation["responses"]["422"]["content"]["application/json"]["schema"]["$ref"].endswith("/Problem")

@@ -53,6 +53,13 @@ def test_a_served_socket_follows_a_reading_and_gives_the_result(serve, tmp_path,
     assert "Traceback" not in server.process.communicate()[1]
 
 
+def test_offsets_are_in_the_text_that_the_server_names(client):
+    with client.websocket_connect(URL) as socket:
+        socket.send_json(START | {"text": "<p>Sit <b>down</b>,\r\nnow.</p>"})
+        ready = socket.receive_json()
+    assert [ready["text"][slice(*word["offset"])] for word in ready["words"]] == ["Sit", "down", "now"]
+
+
 def test_floats_that_are_sent_without_waiting_are_all_in_the_result(client):
     with client.websocket_connect(URL) as socket:
         socket.send_json(START | {"encoding": "float32"})

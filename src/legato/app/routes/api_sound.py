@@ -4,7 +4,7 @@ import base64
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Form, Response
+from fastapi import APIRouter, File, Form, Response, UploadFile
 
 from legato.app.forms import only_fields
 from legato.app.limits import VOICE_CHARACTERS
@@ -12,12 +12,14 @@ from legato.app.model_voice import Manner, VoiceState
 from legato.app.problems import Problem
 from legato.app.routes.api import FAILURES, TOKEN
 from legato.app.services import AppServices, CurrentCaller
-from legato.app.uploads import Text
+from legato.app.uploads import Text, read_upload
 from legato.assessment import Assessment
+from legato.errors import InputError
+from legato.voice import resynthesis
 
 router = APIRouter(prefix="/v1", dependencies=[TOKEN])
 
-MP3 = "audio/mpeg"
+MP3, WAV = "audio/mpeg", "audio/wav"
 _NO_VOICE: dict[int | str, dict[str, Any]] = {
     409: {"model": Problem, "description": "The model voice has not been downloaded."}
 }
@@ -29,6 +31,14 @@ class TimedSound:
     """In base64."""
     result: Assessment | None
     """Of the sound, with its words' times. Only for fluent speech at normal speed."""
+
+
+@dataclass(frozen=True)
+class FluentSound:
+    wav: str
+    """In base64."""
+    result: Assessment
+    """Of the recording that was sent. The words that it calls skipped are missing from the sound."""
 
 
 @router.get("/voice", operation_id="voice_state")
@@ -64,3 +74,34 @@ async def say(
     if format == "mp3":
         return Response(reading.mp3, media_type=MP3)
     return TimedSound(base64.b64encode(reading.mp3).decode(), reading.result)
+
+
+@router.post(
+    "/resynthesise",
+    operation_id="resynthesise",
+    response_model=FluentSound,
+    responses={200: {"content": {WAV: {}}}, **FAILURES},
+    dependencies=[only_fields("audio", "text", "like", "format")],
+)
+async def resynthesise(
+    audio: Annotated[UploadFile, File(description="The learner's recording.")],
+    text: Annotated[Text, Form(description="What was read.")],
+    caller: CurrentCaller,
+    services: AppServices,
+    like: Annotated[UploadFile | None, File(description="Another reading, to take the timing and tune from.")] = None,
+    format: Annotated[Literal["wav", "json"], Form(description="JSON adds the recording's assessment.")] = "wav",
+) -> Response | FluentSound:
+    """What `legato resynthesise` writes: the same voice, with a fluent speaker's timing and tune. Nothing is stored."""
+
+    def work() -> Response | FluentSound:
+        recording = read_upload(audio.file)
+        try:
+            other = read_upload(like.file) if like else None
+        except InputError as error:
+            raise InputError(f"like: {error}") from error
+        result = services.assessor.assess(recording, text)
+        model = services.assessor.assess(other, result.text) if other else None
+        wav = resynthesis.to_wav(resynthesis.resynthesise(recording, result, model))
+        return Response(wav, media_type=WAV) if format == "wav" else FluentSound(base64.b64encode(wav).decode(), result)
+
+    return await services.workers.run(work, caller.learner_id)

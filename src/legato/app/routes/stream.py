@@ -64,7 +64,7 @@ async def _converse(socket: WebSocket, services: Services) -> None:
     start, run = _parse(Start, first), services.workers.run_admitted
     stream = await run(lambda: services.assessor.stream(start.text, sample_rate=start.sample_rate, accent=start.accent))
     words = [{"text": word.text, "offset": word.offset} for word in stream.prompt.words]
-    await socket.send_json({"type": "ready", "text": start.text, "words": words})
+    await socket.send_json({"type": "ready", "text": stream.prompt.text, "words": words})
 
     inbox = _Inbox(socket, ENCODINGS[start.encoding], start.sample_rate)
     try:
