@@ -125,8 +125,9 @@ def test_the_chosen_accent_is_taught_whichever_the_speaker_seems_to_have(text, p
 def test_a_speaker_within_the_native_range_is_not_corrected_but_in_brackets():
     shares = Shares(Share(10, 0.9, 0.6, 1), Share(10, 0.4, 0.6, 1))
     planted = {"weak": {1: "full"}, "links": {2: "separate"}, "shares": shares}
-    assert codes(advice_on("We can look out.", **planted)) == ["link"]
-    assert codes(advice_on("We [can] look out.", **planted))[0] == "reduce"
+    assert codes(advice_on("We must look out.", **planted)) == ["link"]
+    assert codes(advice_on("We [must] look out.", **planted))[0] == "reduce"
+    assert codes(advice_on("We can look out.", **planted)) == ["reduce", "link"]
 
 
 @pytest.mark.parametrize(

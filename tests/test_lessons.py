@@ -4,11 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from planted_verdicts import result_of
+from rapidfuzz.distance import Levenshtein
 
+from legato.advice import advise
+from legato.app.drill import drill_words
 from legato.assessment import Assessment, LiaisonKind, Stress
 from legato.lessons import outcomes, skills
 from legato.lessons.course import skill_of_form
 from legato.lessons.targets import skill_targets
+from legato.phonetics.phones import unstressed
 from legato.text import read_prompt
 from legato.text.blends import _TYPED
 from legato.text.weak_forms import FORMS
@@ -26,6 +30,7 @@ def test_each_skill_goes_from_easy_to_hard_and_holds_checks_back():
         assert set(levels) == {1, 2, 3}
         assert len(skill.checks) >= 2
         assert 100 < len(skill.explanation) < 350
+        assert "{" not in skill.explanation
 
 
 def test_no_id_or_text_comes_twice():
@@ -40,7 +45,16 @@ def test_ids_that_users_have_stored_still_name_a_sentence_of_their_skill():
 
 
 def test_everything_that_legato_judges_belongs_to_one_skill():
-    assert set(skill_of_form()) == {*FORMS, *_TYPED, *LiaisonKind.__args__, "stress", "rhythm"}
+    assert set(skill_of_form()) == {
+        *FORMS,
+        *_TYPED,
+        *LiaisonKind.__args__,
+        "stress",
+        "rhythm",
+        "pause",
+        "focus",
+        "tune",
+    }
     assert sum(len(skill.forms) for skill in skills()) == len(skill_of_form())
 
 
@@ -54,6 +68,41 @@ def test_every_sentence_holds_what_its_skill_teaches(skill):
         assert len(places) >= (3 if skill.id == "rhythm" else 2 if sentence.level == 3 else 1), sentence.text
         assert not any(token.predicted for word in prompt.words for token in word.readings[0]), sentence.text
         assert all(len(word.readings) == 1 or "'" in word.spelling for word in prompt.words), sentence.text
+
+
+@pytest.mark.parametrize("skill", [skill for skill in skills() if skill.pairs], ids=lambda skill: skill.id)
+def test_a_lesson_on_sounds_has_true_minimal_pairs_to_tell_apart_by_ear(skill):
+    for pair in skill.pairs:
+        forms = [[unstressed(phone) for phone in word.citation] for word in read_prompt(pair).words]
+        assert all(any(Levenshtein.distance(form, other) == 1 for other in forms) for form in forms), pair
+    for sentence in skill.sentences:
+        gaps = [word for word in drill_words(sentence.text) if word.choices]
+        assert len(gaps) == sentence.text.count("["), sentence.text
+        assert all(len(word.choices) > 1 and word.text.lower() in word.choices for word in gaps)
+
+
+def test_a_british_learner_is_taught_british_forms_and_no_flap():
+    american, british = ({skill.id: skill.explanation for skill in skills(accent)} for accent in ("us", "gb"))
+    assert set(american) - set(british) == {"flap"}
+    assert ("fer (fɚ)" in american["to-for"], "fuh (fə)" in british["to-for"]) == (True, True)
+    assert not any("ɚ" in explanation for explanation in british.values())
+
+
+def test_a_lesson_s_own_form_can_fail_though_natives_often_do_without_it():
+    planted = {"blend": "full", "unexpected": {1}}
+    assert outcomes(result_of("It's [going to] rain.", **planted)) == {"to-blends": [False]}
+
+
+def test_a_lesson_s_words_count_by_the_sounds_that_it_teaches():
+    mistakes = {0: (1, "IY"), 1: (0, "S")}
+    assert outcomes(result_of("[Ship], [sheep], [ship].", mistakes=mistakes)) == {"ship-sheep": [False, True]}
+
+
+def test_a_contraction_is_taught_and_counted_where_brackets_name_it():
+    text = "[I will] call tonight."
+    result = result_of(text, weak={1: "full"}, unexpected={1})
+    assert outcomes(result) == {"contractions": [False], "modals": [False]}
+    assert "say “I'll”" in advise(result, read_prompt(text))[0].message
 
 
 def test_sure_verdicts_go_to_their_own_skills():
@@ -120,7 +169,7 @@ def test_rhythm_is_judged_a_phrase_at_a_time():
 
 @given(st.sampled_from(SENTENCES), st.data())
 def test_nothing_that_is_unexpected_is_ever_a_failure(lesson, data):
-    text = lesson[1].text
+    text = lesson[1].text.replace("[", "").replace("]", "")
     words = read_prompt(text).words
     verdicts = st.sampled_from(["reduced", "full", "unsure"])
     result = result_of(

@@ -1,13 +1,26 @@
-"""`legato evaluate lessons` and `recognition`, with the real models."""
+"""`legato evaluate advice`, `lessons` and `recognition`, with the real models."""
 
 import json
+from dataclasses import replace
 
 import pytest
+from planted_verdicts import result_of
 from typer.testing import CliRunner
 
+from legato.advice import advise
 from legato.cli import app
+from legato.corpus.ratings import SentenceMarks, WordMarks
+from legato.evaluation.advice import (
+    BAD_WORD_ADVISED,
+    NATIVE_CORRECTED,
+    POOR_CORRECTED,
+    PRAISE_MISPLACED,
+    SKIP_WELL_SAID,
+    learner_outcomes,
+)
 from legato.recognition import is_installed
 from legato.runtime import DATA
+from legato.text import read_prompt
 
 TEXT = (DATA / "example.txt").read_text().strip()
 
@@ -50,6 +63,22 @@ def test_recognition_is_measured_on_the_chosen_speakers(manifest):
     assert (figures["recogniser"], figures["speakers"], figures["words"]) == ("openai/whisper-tiny", 2, 37)
     assert 5 <= round(figures["word_error_rate"]["value"] * 37) <= 9
     assert figures["turned_away"] == 0
+
+
+def test_advice_is_measured_on_natives_with_minimal_pairs_and_by_a_column(manifest):
+    measured = json.loads(evaluate("advice", manifest, "--limit", 2, "--by", "Speaker", "--format", "json").stdout)
+    rates = measured["figures"]["rates"]
+    assert [rate["cases"] for rate in rates.values()] == [2, 2, 2, 2]
+    assert rates[NATIVE_CORRECTED]["share"]["value"] == 1  # The example says "can" in full.
+    assert set(measured["accuracy"]) == {"ann", "cy"}
+
+
+def test_advice_is_counted_against_the_experts_marks():
+    words = tuple(WordMarks(mark, 0, (), ()) for mark in (3, 9, 2, 4))
+    result = result_of("Think it look out.", mistakes={0: (0, "S")}, skipped=(1,), links={2: "linked"})
+    result = replace(result, advice=advise(result, read_prompt(result.text)))
+    found = dict(learner_outcomes(result, SentenceMarks((5, 5, 5, 5), words)))
+    assert found == dict.fromkeys((POOR_CORRECTED, BAD_WORD_ADVISED, PRAISE_MISPLACED, SKIP_WELL_SAID), True)
 
 
 def test_an_age_that_no_speaker_has_gets_one_line(manifest):

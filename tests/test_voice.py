@@ -80,6 +80,26 @@ def test_word_by_word_has_strong_forms_and_a_break_after_each():
     assert written(word_by_word_script(read_prompt("Can you go?"))) == "K AE1 N / , / Y UW1 / , / G OW1 / ?"
 
 
+@pytest.mark.parametrize(
+    ("text", "american", "british"),
+    [
+        ("Get out fast.", "ɡˈɛdˈaʊt fˈast.", "ɡˈɛtˈaʊt fˈɑːst."),
+        ("Long talks.", "lˈɒŋ tˈɔːks.", "lˈɒŋ tˈɔːks."),
+        ("[I will] go.", "ˈaɪl ɡˈəʊ.", "ˈaɪl ɡˈəʊ."),
+        ("[Last night].", "lˈas nˈaɪt.", "lˈɑːs nˈaɪt."),
+    ],
+)
+def test_each_voice_is_given_its_own_accent_s_forms_and_what_brackets_name(text, american, british):
+    for accent, symbols in (("us", american), ("gb", british)):
+        assert espeak_symbols(fluent_script(read_prompt(text), accent=accent, flaps=True), accent) == symbols
+
+
+def test_word_by_word_has_a_real_silence_between_its_words(voice):
+    samples = voice.word_by_word(read_prompt("It's far away."))
+    is_loud = np.abs(samples[: len(samples) // 160 * 160]).reshape(-1, 160).max(axis=1) > 0.01
+    assert (np.diff(np.flatnonzero(is_loud)) > 15).sum() >= 2
+
+
 def test_a_folder_without_the_voice_is_named(tmp_path):
     with pytest.raises(InputError, match=r"en_US-john-medium\.onnx\.json"):
         Voice(folder=tmp_path)

@@ -20,7 +20,8 @@ from legato.voice.files import voice_files
 
 TEACHER = "the-teachers-own-token"
 MARKUP = "<img src=x onerror=alert(1)>"
-LESSON = next(sentence for skill in skills() for sentence in skill.sentences if sentence.text == "A cup of tea.")
+LESSON = next(sentence for skill in skills() for sentence in skill.sentences if sentence.text == "A cup [of] tea.")
+SHOWN = "A cup of tea."
 SAYS_THE_LESSON = "5789-70653-0035"
 """A LibriSpeech utterance that has those words in it."""
 
@@ -148,8 +149,8 @@ def test_from_a_lesson_through_recording_to_progress_that_outlives_a_restart(pag
     lesson = next(skill for skill in skills() if LESSON in skill.sentences)
     page.press(lesson.title)
     page.find(".explanation", lesson.explanation)
-    page.find(f".steps a[title='{LESSON.text}']").click()
-    page.find(".sentence", LESSON.text)
+    page.find(f".steps a[title='{SHOWN}']").click()
+    page.find(".sentence", SHOWN)
 
     assert page.say(lesson_speech) > 30
     page.find("button", "Try again")
@@ -168,7 +169,7 @@ def test_from_a_lesson_through_recording_to_progress_that_outlives_a_restart(pag
         server.kill_and_restart()
         page.open(server, "#/progress")
         assert page.find(".skills").text == progress
-    page.press(LESSON.text)
+    page.press(SHOWN)
     assert page.sounds_of(page.find("button", "Hear yourself"), 1)[0][1] > 2
 
 

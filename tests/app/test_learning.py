@@ -126,17 +126,17 @@ def test_the_right_picks_are_caught_and_a_wrong_one_is_not(sentence, chance):
     if gaps := [place for place, word in enumerate(words) if word.choices]:
         place = chance.choice(gaps)
         wrong = [choice for choice in words[place].choices if choice != answer[place].lower()]
-        assert len(wrong) == 2
+        assert len(wrong) in (1, 2)
         answer[place] = chance.choice(wrong)
         assert not mark_answer(sentence.text, " ".join(answer))[place]
 
 
 def test_the_drill_goes_from_easy_to_hard_without_repeating_what_was_caught():
     answers, levels = [], []
-    for _ in range(70):
+    for _ in range(120):
         sentence = next_drill(skills(), answers, random.Random(1))
         answers.append(DrillAnswer(START, sentence.id, "", 1, 1))
         levels.append(sentence.level)
-    assert len({answer.sentence for answer in answers}) == 70
+    assert len({answer.sentence for answer in answers}) == 120
     assert levels == sorted(levels)
     assert levels[0] < levels[-1]

@@ -7,10 +7,13 @@ import numpy as np
 import pytest
 from encoded_audio import encode
 
+from legato.app.model_voice import ModelVoice
 from legato.app.store import Exercise
 from legato.assessment import Assessment
 from legato.audio import read_audio
+from legato.errors import InputError
 from legato.lessons import skills
+from legato.voice.files import MODEL_VOICES, voice_files
 
 
 @pytest.fixture
@@ -97,6 +100,28 @@ def test_the_page_is_never_sent_the_held_back_sentences(client):
     sent = {sentence["text"] for lesson in lessons for sentence in lesson["sentences"]}
     assert len(sent) >= 150
     assert not sent & {sentence.text for skill in skills() for sentence in skill.checks}
+
+
+def test_a_british_learner_has_british_lessons_and_the_british_voice(client, store, ana):
+    store.set_accent(ana.id, "gb")
+    voice_files(MODEL_VOICES["gb"])
+    session = client.get("/app/session", params={"learner": ana.id}).json()
+    lessons = {lesson["id"]: lesson for lesson in session["lessons"]}
+    assert (session["accent"], lessons["flap"]["in_course"]) == ("gb", False)
+    assert "fuh" in lessons["to-for"]["explanation"]
+    assert client.get("/app/session").json()["accent"] == "us"
+    said = client.post("/v1/voice", data={"text": "Ask the class.", "accent": "GB", "format": "json"}).json()["result"]
+    assert (said["accent"], said["words"][2]["phones"][2]["phone"]) == ("gb", "AA1")
+
+
+def test_a_folder_may_hold_the_british_voice_alone(assessor, tmp_path, monkeypatch):
+    for path in voice_files(MODEL_VOICES["gb"]):
+        (tmp_path / path.name).symlink_to(path)
+    monkeypatch.setattr("legato.app.model_voice.is_downloaded", lambda _: False)
+    states = ModelVoice(assessor, tmp_path).states
+    assert (states["gb"].stage, states["us"].stage) == ("ready", "absent")
+    with pytest.raises(InputError, match="en_US-john-medium"):
+        ModelVoice(assessor, tmp_path / "nothing")
 
 
 def test_the_voices_download_shows_progress_and_can_be_tried_again(make_client, monkeypatch):

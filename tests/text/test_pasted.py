@@ -105,7 +105,7 @@ def test_a_turn_or_an_item_is_a_phrase(text):
 def test_brackets_with_nothing_to_judge_switch_nothing_off():
     prompt = read_prompt("Meet at the [station] and go")
     assert all(word.judged and word.pair_judged for word in prompt.words)
-    assert "“station”" in prompt.warnings[0]
+    assert [word.text for word in prompt.words if word.bracketed] == ["station"]
     assert [word.text for word in read_prompt("Meet[1] [at] the [pause] station").words if word.judged] == ["at"]
 
 

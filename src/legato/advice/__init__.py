@@ -21,6 +21,8 @@ from legato.text.words import Prompt
 __all__ = ["advise", "decide_faults"]
 
 MOST_POINTS = 3
+ALWAYS_CORRECTED = frozenset({"can"})
+"""In full it is heard as *can't*, whoever says it."""
 
 
 def advise(result: Assessment, prompt: Prompt) -> tuple[Advice, ...]:
@@ -56,7 +58,9 @@ def _form_corrections(passage: Passage) -> Iterator[Correction]:
         (weak_form_corrections(passage), _is_below_natives(shares.reduced) or keeps_vowels),
         (link_corrections(passage), _is_below_natives(shares.linked)),
     ):
-        yield from (each for each in corrections if is_needed or each.words[0] in passage.bracketed)
+        for each in corrections:
+            if is_needed or passage.bracketed.issuperset(each.words) or each.pattern in ALWAYS_CORRECTED:
+                yield each
 
 
 def _is_below_natives(share: Share | None) -> bool:

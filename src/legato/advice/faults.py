@@ -42,18 +42,20 @@ def decide_faults(result: Assessment, prompt: Prompt) -> Assessment:
 
 
 def _with_taught_forms(passage: Passage) -> Assessment:
-    """Brackets round several words name their blend, or else their links. A word in neither has its weak form named."""
+    """Brackets round several words name their blend, contraction or links, and otherwise a weak form."""
     if not (bracketed := passage.bracketed):
         return passage.result
-    spans = tuple(_expected(span) if passage.typed[span.first].pair_judged else span for span in passage.spans)
+    paired = {index for place, index in enumerate(passage.typed) if passage.prompt.teaches_pair(place)}
+    spans = tuple(_expected(span) if span.first in paired else span for span in passage.spans)
     words = list(passage.words)
     joined = {index for span in spans if span.expected for index in range(span.first, span.last + 1)}
     for index in sorted(bracketed):
         word = words[index]
-        if word.liaison and (word.liaison.expected or word.liaison.optional):
+        names_link = index in paired and index + 1 not in passage.contractions
+        if word.liaison and (word.liaison.expected or word.liaison.optional) and names_link:
             word = replace(word, liaison=_expected(word.liaison))
             joined |= {index, index + 1}
-        if word.reduction and index not in joined:
+        if word.reduction and (index not in joined or index in passage.contractions):
             word = replace(word, reduction=_expected(word.reduction))
         words[index] = word
     return replace(passage.result, words=tuple(words), spans=spans)

@@ -6,19 +6,20 @@ from functools import cached_property
 
 from legato.assessment import Assessment, Span, Word
 from legato.phonetics.accents import Accent
-from legato.text.words import Prompt, PromptWord
+from legato.text.words import Contraction, Prompt, PromptWord
 
 
 @dataclass(frozen=True)
 class Passage:
     result: Assessment
+    prompt: Prompt
     typed: Mapping[int, PromptWord]
     """The prompt's words, by their position in `words`."""
 
     @classmethod
     def of(cls, result: Assessment, prompt: Prompt) -> "Passage":
         positions = [index for index, word in enumerate(result.words) if word.status != "added"]
-        return cls(result, dict(zip(positions, prompt.words, strict=True)))
+        return cls(result, prompt, dict(zip(positions, prompt.words, strict=True)))
 
     @property
     def words(self) -> Sequence[Word]:
@@ -34,9 +35,14 @@ class Passage:
 
     @cached_property
     def bracketed(self) -> frozenset[int]:
-        """The words that a teacher or a lesson has put in `[brackets]`. Without any, every pair of words is judged."""
-        has_brackets = not all(word.pair_judged for word in self.typed.values())
-        return frozenset(index for index, word in self.typed.items() if has_brackets and word.judged)
+        """The words that a teacher or a lesson has put in `[brackets]`."""
+        return frozenset(index for index, word in self.typed.items() if word.bracketed)
+
+    @cached_property
+    def contractions(self) -> dict[int, Contraction]:
+        """Those that brackets name, by the word that loses its vowel."""
+        positions = list(self.typed)
+        return {positions[each.clitic]: each for each in self.prompt.taught_contractions}
 
     @cached_property
     def said(self) -> list[int]:

@@ -1,5 +1,6 @@
 """Small words that were said in full where a fluent speaker weakens them."""
 
+import re
 from collections.abc import Iterator
 
 from legato.advice.forms import consonants, full_form, heard_form, taught_form, written
@@ -9,6 +10,7 @@ from legato.assessment import Advice, Reduction
 from legato.phonetics.accents import with_flaps
 from legato.phonetics.notation import Phones, Sound, notate, respell, tied
 from legato.phonetics.phones import is_vowel, unstressed
+from legato.text.british import in_accent
 
 MISHEARD = {"can": "can't", "to": "two", "for": "four", "of": "off"}
 """What a listener may take their full forms for."""
@@ -23,6 +25,9 @@ def weak_form_corrections(passage: Passage) -> Iterator[Correction]:
     for index in passage.said:
         word, reduction = passage.typed[index], passage.words[index].reduction
         if not (reduction and word.has_weak_form and (reduction.fault or _lacks_only_its_vowel(passage, index))):
+            continue
+        if index in passage.contractions and reduction.fault:
+            yield _contraction_correction(passage, index, reduction)
             continue
         strong, weak = _strong_form(passage, index), taught_form(passage, index)
         is_stress_only = respell(strong, passage.accent) == respell(weak, passage.accent)
@@ -40,6 +45,17 @@ def weak_form_corrections(passage: Passage) -> Iterator[Correction]:
             passage.quote(index - passage.joins_next(index - 1), index + passage.joins_next(index)),
             silences=dropped,
         )
+
+
+def _contraction_correction(passage: Passage, index: int, reduction: Reduction) -> Correction:
+    contraction = passage.contractions[index]
+    first = index - (contraction.clitic - contraction.first)
+    apart = (written(full_form(passage, at), passage.accent, lone_stress=False) for at in (first, first + 1))
+    say = written(in_accent(contraction.spelling, sum(contraction.forms[0], ()), passage.accent), passage.accent)
+    quoted, short = passage.quote(first, first + 1), re.sub(r"^i'", "I'", contraction.spelling)
+    message = f"{quoted} was two full words. Drop the small word's vowel, and say “{short}”: {say.respelling}."
+    advice = Advice("reduce", index, message, tied(*apart, between=" "), say)
+    return Correction(advice, "contraction", range(first, first + 2), 1 - reduction.probability, quoted)
 
 
 def _is_light(reduction: Reduction) -> bool:

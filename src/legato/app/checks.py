@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -43,17 +43,22 @@ def is_whole_reading(result: Assessment) -> bool:
     return result.status == "ok" and sum(skipped) <= MOST_SKIPPED * len(skipped)
 
 
-def readings(check: Check, attempts: Sequence[Attempt]) -> dict[str, Count]:
-    """By text, for those that have been read."""
+def readings(check: Check, attempts: Sequence[Attempt], only: Collection[str] | None = None) -> dict[str, Count]:
+    """By text, for those that have been read. `only` names the skills to count."""
     own = {each.text: each.outcomes for each in attempts if each.check_id == check.id}
-    flat = {text: [outcome for outcomes in by_skill.values() for outcome in outcomes] for text, by_skill in own.items()}
+    flat = {
+        text: [outcome for skill in by_skill if only is None or skill in only for outcome in by_skill[skill]]
+        for text, by_skill in own.items()
+    }
     return {text: Count(sum(outcomes), len(outcomes)) for text, outcomes in flat.items()}
 
 
 def compare_checks(first: Check, last: Check, attempts: Sequence[Attempt]) -> Change | None:
     """A sentence that the learner has since practised, by typing it in, is left out."""
     practised = {_letters(attempt.text) for attempt in attempts if attempt.check_id is None}
-    before, after = readings(first, attempts), readings(last, attempts)
+    # A release may have added skills between the two, whose successes would look like progress.
+    known = {skill for each in attempts if each.check_id == first.id for skill in each.outcomes}
+    before, after = readings(first, attempts), readings(last, attempts, known)
     return change([(before[text], after[text]) for text in before if text in after and _letters(text) not in practised])
 
 

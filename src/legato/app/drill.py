@@ -1,4 +1,4 @@
-"""The listening drill: a sentence with its weak words left out, and the marking of what a learner heard."""
+"""The listening drill: a sentence with weak words or minimal pairs left out, and the marking of an answer."""
 
 import random
 from collections import Counter
@@ -10,7 +10,7 @@ from functools import cache
 from rapidfuzz.distance import Levenshtein
 
 from legato.app.store import DrillAnswer
-from legato.lessons import Sentence, Skill
+from legato.lessons import Sentence, Skill, skills
 from legato.lessons.targets import find_targets
 from legato.phonetics.notation import Phones
 from legato.phonetics.phones import unstressed
@@ -33,19 +33,26 @@ class DrillWord:
 @cache
 def drill_words(text: str) -> tuple[DrillWord, ...]:
     prompt = read_prompt(text)
-    gaps = {target.word for target in find_targets(prompt) if target.code == "reduce"}
+    pairs = next((skill.pairs for skill in skills() if any(each.text == text for each in skill.sentences)), ())
+    if pairs:
+        gaps = {index: _pair_choices(word.spelling, pairs) for index, word in enumerate(prompt.words) if word.bracketed}
+    else:
+        small = (target.word for target in find_targets(prompt) if target.code == "reduce")
+        gaps = {index: _choices(prompt.words[index].spelling) for index in small}
+    for contraction in prompt.taught_contractions:  # "She's" may be "she is" or "she has".
+        gaps.pop(contraction.clitic, None)
     around = punctuation(text, [word.offset for word in prompt.words])
     return tuple(
-        DrillWord(word.text, opening, closing, _choices(word.spelling) if index in gaps else ())
+        DrillWord(word.text, opening, closing, gaps.get(index, ()))
         for index, (word, (opening, closing, _)) in enumerate(zip(prompt.words, around, strict=True))
     )
 
 
-def next_drill(skills: Sequence[Skill], answers: Sequence[DrillAnswer], chooser: random.Random) -> Sentence:
+def next_drill(course: Sequence[Skill], answers: Sequence[DrillAnswer], chooser: random.Random) -> Sentence:
     """One that has been caught whole least often, the easiest first, and never the last one again."""
     caught = Counter(answer.sentence for answer in answers if answer.caught == answer.asked)
     last = answers[-1].sentence if answers else None
-    sentences = [each for skill in skills for each in skill.sentences if each.id != last]
+    sentences = [each for skill in course for each in skill.sentences if each.id != last]
     chooser.shuffle(sentences)
     sentences.sort(key=lambda each: (caught[each.id], each.level))
     return next(each for each in sentences if any(word.choices for word in drill_words(each.text)))
@@ -70,6 +77,10 @@ def _sounds(word: PromptWord) -> list[Phones]:
     """A typed "gonna" is the two words that it stands for."""
     is_blend = word.has_weak_form and len(word.readings) > 1 and word.spelling not in FORMS
     return [tuple(map(unstressed, token.forms[0].phones)) for token in word.readings[1 if is_blend else 0]]
+
+
+def _pair_choices(spelling: str, pairs: Sequence[str]) -> tuple[str, ...]:
+    return next((tuple(sorted(pair.split())) for pair in pairs if spelling in pair.lower().split()), ())
 
 
 def _choices(spelling: str) -> tuple[str, ...]:

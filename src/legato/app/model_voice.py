@@ -13,12 +13,13 @@ from huggingface_hub.utils.tqdm import tqdm
 from legato.app.limits import VOICE_CHARACTERS
 from legato.assessment import Assessment
 from legato.assessor import Assessor
-from legato.audio import Recording
 from legato.errors import InputError
+from legato.phonetics.accents import ACCENTS, DEFAULT_ACCENT, Accent
 from legato.reports.pages.sound import to_mp3
 from legato.text import read_prompt
-from legato.voice import DEFAULT_VOICE, Voice
+from legato.voice import MODEL_VOICES, Voice
 from legato.voice.files import is_downloaded, voice_files
+from legato.voice.takes import best_take, slow_reading
 
 Manner = Literal["fluent", "words"]
 
@@ -42,43 +43,56 @@ class ModelReading:
 
 
 class ModelVoice:
+    """One for each accent. `folder` holds either voice or both, and one that it lacks can still be downloaded."""
+
     def __init__(self, assessor: Assessor, folder: Path | None = None) -> None:
         self._assessor = assessor
-        self._voice = Voice(folder=folder) if folder else None
+        held = [accent for accent, name in MODEL_VOICES.items() if folder and any(folder.glob(f"{name}.onnx*"))]
+        # A folder with neither is refused as the American voice is looked for in it.
+        wanted = held or [DEFAULT_ACCENT] if folder else []
+        self._voices = {accent: Voice(MODEL_VOICES[accent], folder=folder) for accent in wanted}
         self._loading = threading.Lock()
-        self.state = VoiceState("ready" if folder or is_downloaded(DEFAULT_VOICE) else "absent")
+        self.states = {
+            accent: VoiceState("ready" if accent in self._voices or is_downloaded(name) else "absent")
+            for accent, name in MODEL_VOICES.items()
+        }
         self.read = lru_cache(CACHED_READINGS)(self._read)
 
-    def start_download(self) -> None:
-        if self.state.stage in ("absent", "failed"):
-            self.state = VoiceState("downloading")
-            threading.Thread(target=self._download, daemon=True).start()
+    def start_download(self, accent: Accent) -> VoiceState:
+        if self.states[accent].stage in ("absent", "failed"):
+            self.states[accent] = VoiceState("downloading")
+            threading.Thread(target=self._download, args=(accent,), daemon=True).start()
+        return self.states[accent]
 
-    def _download(self) -> None:
-        voice = self
+    def _download(self, accent: Accent) -> None:
+        states = self.states
 
         class Progress(tqdm):
             def __init__(self, **settings: Any) -> None:
                 super().__init__(**settings | {"disable": False, "file": io.StringIO()})
 
             def display(self, *_: Any, **__: Any) -> None:
-                voice.state = VoiceState("downloading", self.n / self.total if self.total else 0)
+                states[accent] = VoiceState("downloading", self.n / self.total if self.total else 0)
 
         try:
-            voice_files(DEFAULT_VOICE, progress=Progress)
+            voice_files(MODEL_VOICES[accent], progress=Progress)
         except InputError as error:
-            self.state = VoiceState("failed", message=f"{error}.")
+            states[accent] = VoiceState("failed", message=f"{error}.")
         else:
-            self.state = VoiceState("ready")
+            states[accent] = VoiceState("ready")
 
-    def _read(self, text: str, manner: Manner, slow: bool) -> ModelReading:
+    def _read(self, text: str, manner: Manner, slow: bool, accent: Accent) -> ModelReading:
         if len(text) > VOICE_CHARACTERS:
             raise InputError(f"The model voice reads at most {VOICE_CHARACTERS:,} characters.")
-        if self.state.stage != "ready":
-            raise HTTPException(409, "The model voice has not been downloaded.")
+        if self.states[accent].stage != "ready":
+            raise HTTPException(409, f"The {ACCENTS[accent]} model voice has not been downloaded.")
         with self._loading:
-            voice = self._voice = self._voice or Voice()
-        say = voice.fluently if manner == "fluent" else voice.word_by_word
-        samples = say(read_prompt(text), SLOW if slow else 1.0)
-        is_timed = manner == "fluent" and not slow
-        return ModelReading(to_mp3(samples), self._assessor.assess(Recording(samples), text) if is_timed else None)
+            if accent not in self._voices:
+                self._voices[accent] = Voice(MODEL_VOICES[accent])
+        voice = self._voices[accent]
+        if manner == "words":
+            return ModelReading(to_mp3(voice.word_by_word(read_prompt(text), SLOW if slow else 1.0)), None)
+        if slow:
+            return ModelReading(to_mp3(slow_reading(voice, self._assessor, text, SLOW)), None)
+        take = best_take(voice, self._assessor, text)
+        return ModelReading(to_mp3(take.samples), take.result)

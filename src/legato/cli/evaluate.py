@@ -21,6 +21,7 @@ for command in (
     real_speech.slips,
     real_speech.robustness,
     real_speech.stability,
+    teaching.advice,
     teaching.lessons,
     teaching.recognition,
 ):

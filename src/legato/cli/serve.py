@@ -41,7 +41,7 @@ def serve(
         typer.Option("--allow-origin", metavar="URL", help="A site whose pages may use the API. May be repeated."),
     ] = None,
     voice: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="A folder with the model voice, in place of its download.")
+        Path | None, typer.Option(metavar="DIR", help="A folder with either model voice, in place of its download.")
     ] = None,
     jobs: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Assessments at once. By default, one a core.")

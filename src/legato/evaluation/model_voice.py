@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from legato.assessment import Assessment
 from legato.assessor import Assessor
-from legato.audio import Recording, Samples
+from legato.audio import Recording
 from legato.corpus.processing import Progress, no_progress
 from legato.evaluation.tables import NAMED, Lines, table
-from legato.lessons import Sentence, Skill
+from legato.lessons import Skill
 from legato.lessons.targets import Target, TargetUse, TargetVerdicts, skill_targets
 from legato.text import read_prompt
 from legato.voice import Voice
+from legato.voice.takes import best_take
 
 
 @dataclass
@@ -50,6 +52,10 @@ class VoiceFigures:
     sentences: int
     skills: dict[str, SkillFigures]
     misses: list[Miss]
+    retaken: int
+    """Sentences for which a later take was chosen than the first."""
+    corrected: dict[str, list[str]]
+    """By sentence, the corrections that the chosen take would still get."""
 
 
 def measure_voice(
@@ -61,24 +67,28 @@ def measure_voice(
 ) -> VoiceFigures:
     """`limit` is the most sentences of each skill."""
 
-    def usages_in(sentence: Sentence, samples: Samples, targets: list[Target]) -> list[TargetUse]:
-        result = assessor.assess(Recording(samples), sentence.text)
+    def usages_in(result: Assessment, targets: list[Target]) -> list[TargetUse]:
         verdicts = TargetVerdicts(result)
         return [verdicts[target] if result.status == "ok" else TargetUse(None) for target in targets]
 
     lessons = [(skill, sentence) for skill in skills for sentence in (*skill.sentences, *skill.checks)[:limit]]
     by_skill, misses = {skill.id: SkillFigures(0, Tally(), Tally()) for skill in skills}, []
+    retaken, corrected = 0, dict[str, list[str]]()
     for skill, sentence in progress(lessons, "Listening"):
         prompt, figures = read_prompt(sentence.text), by_skill[skill.id]
         targets = skill_targets(skill, prompt)
-        for target, usage in zip(targets, usages_in(sentence, voice.fluently(prompt), targets), strict=True):
+        take = best_take(voice, assessor, sentence.text)
+        if points := [point.message for point in take.result.advice if point.code != "praise"]:
+            corrected[sentence.id] = points
+        retaken += take.number > 1
+        for target, usage in zip(targets, usages_in(take.result, targets), strict=True):
             figures.fluent.add(usage)
             figures.expected += usage.expected
             if usage.used is False:
                 misses.append(Miss(sentence.id, prompt.words[target.word].text))
-        for usage in usages_in(sentence, voice.word_by_word(prompt), targets):
+        for usage in usages_in(assessor.assess(Recording(voice.word_by_word(prompt)), sentence.text), targets):
             figures.word_by_word.add(usage)
-    return VoiceFigures(voice.name, assessor.models.fingerprints, len(lessons), by_skill, misses)
+    return VoiceFigures(voice.name, assessor.models.fingerprints, len(lessons), by_skill, misses, retaken, corrected)
 
 
 def voice_lines(figures: VoiceFigures) -> Lines:
@@ -93,6 +103,7 @@ def voice_lines(figures: VoiceFigures) -> Lines:
             for name, row in rows.items()
         ),
     )
+    yield f"{figures.retaken} needed another take, and {len(figures.corrected)} would still get a correction"
     if figures.misses:
         named = ", ".join(f"{miss.sentence} “{miss.word}”" for miss in figures.misses[:NAMED])
         more = "; --format json lists all" if len(figures.misses) > NAMED else ""

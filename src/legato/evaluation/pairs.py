@@ -93,7 +93,7 @@ class _Trials:
         """The whole recording's cases come first, so that it is encoded once."""
         yield from ((FAULTED, phone.is_mistaken) for word in self._words for phone in word.phones)
         yield from self._homophones()
-        choices = {index: pairs for index, word in enumerate(self._prompt.words) if (pairs := _pairs_of(word))}
+        choices = {index: pairs for index, word in enumerate(self._prompt.words) if (pairs := pairs_of(word))}
         likely = {index: some for index, pairs in choices.items() if (some := [p for p in pairs if p.is_learners])}
         swaps = {kind: self._pick(some) for kind, some in ((ANY_PAIR, choices), (LEARNERS_PAIR, likely)) if some}
         sentence = self._stretch(self._prompt)
@@ -159,7 +159,7 @@ class _Trials:
         return Recording(np.pad(faded, round(QUIET * SAMPLE_RATE)))
 
 
-def _pairs_of(word: PromptWord) -> list[MinimalPair]:
+def pairs_of(word: PromptWord) -> list[MinimalPair]:
     """Only a word with one pronunciation has any: of another, it is not known which was said."""
     is_plain = len(word.readings) == 1 and classes.is_content_word(word.spelling) and len(lookup(word.spelling)) == 1
     return minimal_pairs(word.citation) if is_plain and len(word.citation) >= SHORTEST_WORD else []

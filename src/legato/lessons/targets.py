@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 from legato.assessment import Assessment
 from legato.connected.sites import liaison_kind
 from legato.connected.verdicts import may_weaken
-from legato.lessons.course import RHYTHM, STRESS, Skill, skill_of_form
+from legato.lessons.course import FOCUS, PAUSE, RHYTHM, STRESS, TUNE, Skill, skill_of_form, skills
+from legato.lessons.progress import SHORTEST_PHRASE, pause_outcomes, sound_outcome
 from legato.phonetics.phones import is_vowel
 from legato.text.words import Prompt
 
@@ -18,7 +19,7 @@ _WAS_USED = {
 
 class Target(NamedTuple):
     skill: str
-    code: Literal["reduce", "link", "blend", "stress"]
+    code: Literal["reduce", "link", "blend", "stress", "pronounce", "pause", "focus", "tune"]
     """That of the advice which would correct it."""
     word: int
     """An index into the prompt's words: the first, for a link or a blend."""
@@ -47,10 +48,38 @@ def find_targets(prompt: Prompt) -> Iterator[Target]:
 
 def skill_targets(skill: Skill, prompt: Prompt) -> list[Target]:
     """The targets of one skill. Those of rhythm are the weak forms, which lie between the beats."""
-    is_rhythm = RHYTHM in skill.forms
+    if skill.places == "contractions":
+        return [Target(skill.id, "reduce", each.clitic) for each in prompt.taught_contractions]
+    if skill.places == "words":
+        return [Target(skill.id, "pronounce", index) for index, word in enumerate(prompt.words) if word.bracketed]
+    if {PAUSE, FOCUS, TUNE} & set(skill.forms):
+        return [target for target in _melody_targets(prompt) if target.skill == skill.id]
+    code = "link" if skill.places == "links" else "reduce" if RHYTHM in skill.forms else None
     return [
-        target for target in find_targets(prompt) if target.skill == skill.id or (is_rhythm and target.code == "reduce")
+        target._replace(skill=skill.id)
+        for target in find_targets(prompt)
+        if (target.skill == skill.id or target.code == code) and _is_named(target, prompt)
     ]
+
+
+def _is_named(target: Target, prompt: Prompt) -> bool:
+    """In a sentence that has brackets, only what they name is its target."""
+    if not any(word.bracketed for word in prompt.words):
+        return True
+    return prompt.teaches_pair(target.word) if target.code in ("link", "blend") else prompt.words[target.word].bracketed
+
+
+def _melody_targets(prompt: Prompt) -> Iterator[Target]:
+    skill_of, first = skill_of_form(), 0
+    for index, word in enumerate(prompt.words):
+        if word.stressed:
+            yield Target(skill_of[FOCUS], "focus", index)
+        if word.tune:
+            yield Target(skill_of[TUNE], "tune", index)
+        if word.ends_phrase:
+            if index + 1 - first >= SHORTEST_PHRASE:
+                yield Target(skill_of[PAUSE], "pause", first)
+            first = index + 1
 
 
 class TargetVerdicts:
@@ -65,6 +94,13 @@ class TargetVerdicts:
     def __getitem__(self, target: Target) -> TargetUse:
         position = self.positions[target.word]
         word = self._words[position]
+        if target.code == "pronounce":
+            return TargetUse(sound_outcome(word, next(each for each in skills() if each.id == target.skill)), True)
+        if target.code == "pause":
+            return TargetUse(dict(pause_outcomes(self._words)).get(position), True)
+        if target.code in ("focus", "tune"):
+            named = word.focus if target.code == "focus" else word.tune
+            return TargetUse(named.outcome if named else None, True)
         if target.code == "stress":
             return TargetUse(_WAS_USED.get(word.stress.verdict), expected=True) if word.stress else TargetUse(None)
         judged = {"reduce": word.reduction, "link": word.liaison, "blend": self._spans.get(position)}[target.code]

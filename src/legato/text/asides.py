@@ -55,6 +55,8 @@ _ENCLOSED = re.compile(
     r"\[[^\[\]]{1,200}\]|\([^()]{1,200}\)|\{[^{}]{1,200}\}|<\w[^<>@]{0,60}(?<! )>|\*\w[^*\n]{0,60}\*"
 )
 _ACTION = re.compile(r"(?:s?he )?[a-z]{2,}(?:[^s\W]s|ing|ly)\b")
+_EVENT = re.compile(r"(?:\w+ )+[a-z]{2,}(?:[^s\W]s|ing)|[A-Z\d_ ]{2,}")
+"""Such as "door slams" or "NAME". Inside a sentence, other bracketed words are a lesson's, and must be said."""
 _CITATION = re.compile(r"(?:see |cf\. )?[A-Z].{0,150}\b(?:1[5-9]|20)\d\d[a-z]?(?:[,:] ?(?:pp?\. ?)?[\d–-]+)?|\d{1,3}")
 _STOP = re.compile(r"[.!?]")
 _SENTENCE_END = re.compile(r"(?:^|\n|[.!?:…][\"”’)\]*_]*)[ \t]*\Z")
@@ -184,9 +186,10 @@ def _directions(text: str) -> Iterator[Aside]:
         stands_apart = _SENTENCE_END.search(_before(text, found.start())) and _SENTENCE_START.match(text, found.end())
         if opening in "[*":
             # These are also a teacher's marks, around words that are read.
+            is_event = (is_action and len(words) > 2) or bool(_EVENT.fullmatch(inside) and not has_small_word)
             if is_direction and (stands_apart or (opening == "[" and not has_small_word)):
                 yield Aside(*found.span(), "unlikely")
-            elif words and (is_direction or (opening == "[" and (stands_apart or is_action or not has_small_word))):
+            elif words and (is_direction or (opening == "[" and (stands_apart or is_event))):
                 yield Aside(*found.span(), "likely")
         elif is_direction or (opening == "(" and inside.isdecimal() and len(inside) < 3):
             yield Aside(*found.span(), "unlikely")

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from legato.phonetics.links import liaison_kind
 from legato.phonetics.tunes import NamedTune
-from legato.text.scanner import BLANK_LINE, FALLING_ARROWS, TUNE_ARROWS, Typed, some_of
+from legato.text.scanner import BLANK_LINE, FALLING_ARROWS, TUNE_ARROWS, Typed
 from legato.text.words import Prompt
 
 _ARROWS = re.compile(f"[{TUNE_ARROWS}](?: ?[{TUNE_ARROWS}])*")
@@ -80,14 +80,12 @@ def bracketed_words(words: Sequence[Typed]) -> tuple[dict[int, int], list[str]]:
 
 
 def judging_only(prompt: Prompt, brackets: Mapping[int, int]) -> Prompt:
-    """`brackets` are from `bracketed_words`. If they hold no weak form, link or blend, they are no marks."""
-    words = prompt.words
+    """`brackets` are from `bracketed_words`. If they hold no weak form, link or blend, they switch nothing off."""
+    words = tuple(replace(word, bracketed=index in brackets) for index, word in enumerate(prompt.words))
     across = {blend.first for blend in prompt.blends} | {contraction.first for contraction in prompt.contractions}
     paired = {index for index, first in brackets.items() if brackets.get(index + 1) == first}
     has_link = any(liaison_kind(words[index].citation[-1], words[index + 1].citation[0]) for index in paired)
     if not (has_link or paired & across or any(words[index].has_weak_form for index in brackets)):
-        held = some_of([words[index].text for index in brackets])
-        warning = f"In the prompt, the square brackets hold no weak form or link, so all of it is judged: {held}"
-        return replace(prompt, warnings=(*prompt.warnings, warning))
+        return replace(prompt, words=words)
     chosen = (replace(word, judged=index in brackets, pair_judged=index in paired) for index, word in enumerate(words))
     return replace(prompt, words=tuple(chosen))

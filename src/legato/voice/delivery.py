@@ -3,11 +3,13 @@
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
-from legato.advice.forms import strong_forms, usual_weak_form
+from legato.advice.forms import citation_in, strong_forms, usual_weak_form
 from legato.connected.sites import MERGED_WITH_Y
 from legato.connected.verdicts import may_weaken
-from legato.phonetics.phones import is_vowel, unstressed
+from legato.phonetics.accents import DEFAULT_ACCENT, Accent, with_flaps
+from legato.phonetics.phones import CONSONANTS, is_vowel, unstressed
 from legato.text import word_classes as classes
+from legato.text.british import in_accent
 from legato.text.scanner import scan
 from legato.text.words import Prompt, PromptWord
 from legato.voice.symbols import Script
@@ -17,33 +19,70 @@ _NEVER_ACCENTED = classes.SUBJECTS | classes.OBJECTS | classes.POSSESSIVES
 _UNACCENTED = _NEVER_ACCENTED | classes.CONTRACTED_SUBJECTS | classes.word_set("by if on with may")
 
 
-def fluent_script(prompt: Prompt, *, blends: bool = True, full: Collection[int] = ()) -> Script:
+def fluent_script(
+    prompt: Prompt,
+    *,
+    blends: bool = True,
+    full: Collection[int] = (),
+    accent: Accent = DEFAULT_ACCENT,
+    flaps: bool = False,
+) -> Script:
     """Every weak form that the grammar allows, and a *ch* in "meet you", but not in the words at the indices `full`.
 
-    With `blends`, "going to" is *gonna* where the grammar allows it, and so on.
+    With `blends`, "going to" is *gonna* where the grammar allows it, and so on. With `flaps`, the American t of "get
+    out" is written as one. A contraction is made, and a t or d between consonants is dropped, only in brackets.
     """
     words = [
-        _strong_form(word) if index in full else _fluent_form(prompt, index) for index, word in enumerate(prompt.words)
+        _strong_form(word, accent) if index in full else _fluent_form(prompt, index, accent)
+        for index, word in enumerate(prompt.words)
     ]
+    for contraction in prompt.taught_contractions:
+        joined = in_accent(contraction.spelling, sum(contraction.forms[0], ()), accent)
+        words[contraction.first : contraction.first + 2] = (), joined
     if blends:
         _blend(words, prompt, full)
     _coalesce(words, prompt, full)
+    _join(words, prompt, accent if flaps else None)
+    _set_focus(words, prompt)
     script: list[Sequence[str]] = []
-    for index, (phones, mark) in enumerate(zip(words, _punctuation(prompt), strict=True)):
-        tokens = prompt.words[index].readings[0]
-        script += [token.forms[0].phones for token in tokens] if len(tokens) > 1 else [phones]
+    for word, phones, mark in zip(prompt.words, words, _punctuation(prompt), strict=True):
+        script += _citations(word, accent) if len(word.readings[0]) > 1 else [phones]
         script.append(mark)
     return [item for item in script if item]
 
 
-def word_by_word_script(prompt: Prompt) -> Script:
+def word_by_word_script(prompt: Prompt, accent: Accent = DEFAULT_ACCENT) -> Script:
     """Strong forms, each a phrase of its own."""
     script: list[Sequence[str]] = []
     for word, mark in zip(prompt.words, _punctuation(prompt), strict=True):
-        for token in word.readings[0]:
-            script += [token.forms[0].phones, ","]
+        for phones in _citations(word, accent):
+            script += [phones, ","]
         script[-1] = mark or ","
     return script
+
+
+def _citations(word: PromptWord, accent: Accent) -> list[tuple[str, ...]]:
+    return [in_accent(token.spelling, token.forms[0].phones, accent) for token in word.readings[0]]
+
+
+def _join(words: list[tuple[str, ...]], prompt: Prompt, flapping: Accent | None) -> None:
+    """What a word's last t or d does before the next word."""
+    for index, (word, phones) in enumerate(zip(prompt.words, words, strict=True)):
+        following = "" if word.ends_phrase else next((each[0] for each in words[index + 1 : index + 3] if each), "")
+        in_cluster = len(phones) > 2 and phones[-1] in MERGED_WITH_Y and phones[-2] in CONSONANTS - {"R"}
+        if prompt.teaches_pair(index) and in_cluster and following in CONSONANTS - {"HH", "Y"}:
+            words[index] = phones[:-1]
+        elif flapping:
+            words[index] = with_flaps(phones, flapping, following)
+
+
+def _set_focus(words: list[tuple[str, ...]], prompt: Prompt) -> None:
+    """The words that follow one in asterisks lose their beats, to the end of the phrase."""
+    is_past_focus = False
+    for index, word in enumerate(prompt.words):
+        if is_past_focus and not word.stressed:
+            words[index] = tuple(phone.replace("1", "2") for phone in words[index])
+        is_past_focus = (is_past_focus or word.stressed) and not word.ends_phrase
 
 
 def _blend(words: list[tuple[str, ...]], prompt: Prompt, full: Collection[int]) -> None:
@@ -62,21 +101,21 @@ def _coalesce(words: list[tuple[str, ...]], prompt: Prompt, full: Collection[int
             words[index : index + 2] = (), (*left[:-1], MERGED_WITH_Y[left[-1]], *right[1:])
 
 
-def _fluent_form(prompt: Prompt, index: int) -> tuple[str, ...]:
-    word = prompt.words[index]
+def _fluent_form(prompt: Prompt, index: int, accent: Accent) -> tuple[str, ...]:
+    word, citation = prompt.words[index], citation_in(accent, prompt.words[index])
     keeps_vowel = word.spelling == "you" and word.ends_phrase  # "Thank ya" is too casual for a model.
     if word.has_weak_form and may_weaken(prompt, index) and not keeps_vowel:
         before = None if index == 0 or prompt.words[index - 1].ends_phrase else prompt.words[index - 1]
         return usual_weak_form(word, before, None if word.ends_phrase else prompt.words[index + 1])
     is_small = (word.has_weak_form and not word.stays_strong) or word.spelling in _UNACCENTED
     is_accented = word.stressed or word.stays_strong or (word.ends_phrase and word.spelling not in _NEVER_ACCENTED)
-    if is_small and not is_accented and sum(map(is_vowel, word.citation)) == 1:
-        return tuple(map(unstressed, word.citation))
-    return word.citation
+    if is_small and not is_accented and sum(map(is_vowel, citation)) == 1:
+        return tuple(map(unstressed, citation))
+    return citation
 
 
-def _strong_form(word: PromptWord) -> tuple[str, ...]:
-    return strong_forms(word)[0] if word.has_weak_form else word.citation
+def _strong_form(word: PromptWord, accent: Accent) -> tuple[str, ...]:
+    return in_accent(word.spelling, strong_forms(word)[0], accent) if word.has_weak_form else citation_in(accent, word)
 
 
 def _punctuation(prompt: Prompt) -> list[str]:

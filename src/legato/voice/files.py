@@ -5,10 +5,14 @@ from typing import Any
 
 from legato.errors import InputError
 from legato.hub import cached_file, fetch_file
+from legato.phonetics.accents import Accent
 
 REPOSITORY = "rhasspy/piper-voices"
 VOICES = ("en_US-john-medium", "en_US-ljspeech-medium")
+"""The American ones, which the packaged models also learn from."""
 DEFAULT_VOICE = VOICES[0]
+MODEL_VOICES: dict[Accent, str] = {"us": DEFAULT_VOICE, "gb": "en_GB-cori-high"}
+ACCENT_OF: dict[str, Accent] = {**dict.fromkeys(VOICES, "us"), MODEL_VOICES["gb"]: "gb"}
 SETTINGS, WEIGHTS = ".onnx.json", ".onnx"
 
 
@@ -17,8 +21,8 @@ def voice_files(name: str, folder: Path | None = None, *, progress: Any = None) 
 
     Without a folder this needs `huggingface_hub`. `progress` is a subclass of its `tqdm`, in place of its own bar.
     """
-    if name not in VOICES:
-        raise InputError(f"{name}: there is no such voice; choose {' or '.join(VOICES)}")
+    if name not in ACCENT_OF:
+        raise InputError(f"{name}: there is no such voice; choose {' or '.join(ACCENT_OF)}")
     if folder is None:
         return _fetched(name, SETTINGS), _fetched(name, WEIGHTS, progress)
     settings, weights = folder / (name + SETTINGS), folder / (name + WEIGHTS)

@@ -1,7 +1,7 @@
 """A Piper voice, run on ONNX Runtime."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import av
@@ -14,13 +14,14 @@ from legato.phonetics.phones import Seconds
 from legato.runtime import OnnxModel
 from legato.text.words import Prompt
 from legato.voice.delivery import fluent_script, word_by_word_script
-from legato.voice.files import DEFAULT_VOICE, voice_files
+from legato.voice.files import ACCENT_OF, DEFAULT_VOICE, voice_files
 from legato.voice.symbols import Script, espeak_symbols
 
 SLOWEST, FASTEST = 0.4, 2.0
 PEAK = 0.8
 """The level of the loudest sample, which leaves room for resampling."""
 SENTENCE_GAP: Seconds = 0.3
+WORD_GAP: Seconds = 0.2
 LONGEST_CHUNK = 400
 """Symbols said in one run of the model, whose memory grows with the square of their number."""
 
@@ -46,7 +47,9 @@ class _Settings(msgspec.Struct):
 
 
 class Voice:
-    """One of `VOICES`, downloaded on first use, or read from a `folder` that holds its `.onnx` and `.onnx.json`.
+    """Downloaded on first use, or read from a `folder` that holds its `.onnx` and `.onnx.json`.
+
+    It says the forms of its own accent. `MODEL_VOICES` has the name of each accent's voice.
 
     Speech comes at 16 kHz unless another `rate` is asked for. `native_rate` sounds best.
     """
@@ -58,26 +61,30 @@ class Voice:
         except msgspec.DecodeError as error:
             raise InputError(f"{settings}: these are not a Piper voice's settings: {error}") from error
         self._model = OnnxModel(weights, threads)
-        self.name = name
+        self.name, self.accent = name, ACCENT_OF[name]
         self.native_rate = self._settings.audio.sample_rate
 
     def say(self, words: Script, speed: float = 1.0, *, rate: int = SAMPLE_RATE) -> Samples:
         """The same words always give the same samples, so a learner hears the very reading that was checked."""
-        if not SLOWEST <= speed <= FASTEST:
-            raise InputError(f"the speed must be from {SLOWEST} to {FASTEST}, not {speed}")
-        symbols = espeak_symbols(words)
-        if not any(map(str.isalpha, symbols)):
-            raise InputError("there are no words to say")
-        gap = np.zeros(round(SENTENCE_GAP / speed * self.native_rate), np.float32)
-        parts = [part for chunk in _CHUNK.findall(symbols) for part in (gap, self._run(chunk, speed))]
-        samples = np.concatenate(parts[1:])
-        return _resampled(samples * (PEAK / np.abs(samples).max()), self.native_rate, rate)
+        return self._joined(_CHUNK.findall(espeak_symbols(words, self.accent)), SENTENCE_GAP, speed, rate)
 
     def fluently(self, prompt: Prompt, speed: float = 1.0, *, blends: bool = True, rate: int = SAMPLE_RATE) -> Samples:
-        return self.say(fluent_script(prompt, blends=blends), speed, rate=rate)
+        return self.say(fluent_script(prompt, blends=blends, accent=self.accent, flaps=True), speed, rate=rate)
 
     def word_by_word(self, prompt: Prompt, speed: float = 1.0, *, rate: int = SAMPLE_RATE) -> Samples:
-        return self.say(word_by_word_script(prompt), speed, rate=rate)
+        """Each word is made by itself, since the model often runs on over a comma."""
+        words = espeak_symbols(word_by_word_script(prompt, self.accent), self.accent).split()
+        return self._joined(words, WORD_GAP, speed, rate)
+
+    def _joined(self, chunks: Sequence[str], pause: Seconds, speed: float, rate: int) -> Samples:
+        if not SLOWEST <= speed <= FASTEST:
+            raise InputError(f"the speed must be from {SLOWEST} to {FASTEST}, not {speed}")
+        if not any(map(str.isalpha, "".join(chunks))):
+            raise InputError("there are no words to say")
+        gap = np.zeros(round(pause / speed * self.native_rate), np.float32)
+        parts = [part for chunk in chunks for part in (gap, self._run(chunk, speed))]
+        samples = np.concatenate(parts[1:])
+        return _resampled(samples * (PEAK / np.abs(samples).max()), self.native_rate, rate)
 
     def _run(self, symbols: str, speed: float) -> Samples:
         ids = np.array([[*self._ids(symbols)]], np.int64)

@@ -1,12 +1,13 @@
 """ARPAbet to the symbols that the Piper voices were trained on.
 
-The voices are American, but their training text went through espeak's British rules. So they say *cat* for `kˈat` and
-supply the r of *car* for `kˈɑː`, and they garble American IPA, which they never saw.
+Every voice's training text went through espeak's British rules. So the American ones say *cat* for `kˈat` and supply
+the r of *car* for `kˈɑː`, and they garble American IPA, which they never saw.
 """
 
 from collections.abc import Iterator, Sequence
 
 from legato.errors import InputError
+from legato.phonetics.accents import DEFAULT_ACCENT, FLAP, Accent
 from legato.phonetics.phones import is_vowel, unstressed
 
 Script = Sequence[Sequence[str]]
@@ -20,7 +21,7 @@ PUNCTUATION = frozenset(",;:.?!")
 
 _CONSONANTS = {phone: phone.lower() for phone in "BDFKLMNPSTVWZ"} | {
     "CH": "tʃ", "DH": "ð", "G": "ɡ", "HH": "h", "JH": "dʒ", "NG": "ŋ", "R": "ɹ", "SH": "ʃ", "TH": "θ", "Y": "j",
-    "ZH": "ʒ",
+    "ZH": "ʒ", FLAP: "d",
 }  # fmt: skip
 _VOWELS = {
     "AA": "ɒ", "AE": "a", "AH": "ʌ", "AO": "ɔː", "AW": "aʊ", "AY": "aɪ", "EH": "ɛ", "ER": "ɜː", "EY": "eɪ", "IH": "ɪ",
@@ -33,7 +34,7 @@ _AFTER_CLOTH_VOWEL = frozenset({"NG", "F", "S", "G"})
 """Before these, American `AO` is British `ɒ`: *long*, *off*, *lost*, *dog*."""
 
 
-def espeak_symbols(script: Script) -> str:
+def espeak_symbols(script: Script, accent: Accent = DEFAULT_ACCENT) -> str:
     """
     >>> espeak_symbols([["G", "OW1"], ["F", "AA1", "R"], ",", ["AE1", "N"], "."])
     'ɡˈəʊ fˈɑː, ˈan.'
@@ -48,16 +49,16 @@ def espeak_symbols(script: Script) -> str:
             next_phone = following[0] if following else ""
             # At a space the voices often start a vowel with a glottal stop, which is what a learner must unlearn.
             is_linked = is_vowel(item[0]) and not isinstance(previous, str)
-            parts.append(("" if is_linked else " ") + "".join(_word(item, next_phone)))
+            parts.append(("" if is_linked else " ") + "".join(_word(item, next_phone, accent)))
     return "".join(parts).strip()
 
 
-def _word(phones: Sequence[str], next_phone: str) -> Iterator[str]:
+def _word(phones: Sequence[str], next_phone: str, accent: Accent) -> Iterator[str]:
     padded = ["", *phones, next_phone]
     for index, phone in enumerate(phones, start=1):
         before, after = padded[index - 1], padded[index + 1]
         if is_vowel(phone):
-            yield _STRESS_MARKS.get(phone[-1], "") + _vowel(phone, phones[index:], opens_word=index == 1)
+            yield _STRESS_MARKS.get(phone[-1], "") + _vowel(phone, phones[index:], accent, opens_word=index == 1)
             if unstressed(phone) == "ER" and is_vowel(after):
                 yield "ɹ"
         elif phone not in _CONSONANTS:
@@ -66,7 +67,7 @@ def _word(phones: Sequence[str], next_phone: str) -> Iterator[str]:
             yield _CONSONANTS[phone]
 
 
-def _vowel(phone: str, rest: Sequence[str], opens_word: bool) -> str:
+def _vowel(phone: str, rest: Sequence[str], accent: Accent, opens_word: bool) -> str:
     quality, after = unstressed(phone), rest[0] if rest else ""
     closed_by_r = after == "R" and not (len(rest) > 1 and is_vowel(rest[1]))
     if closed_by_r and quality in _WITH_R:
@@ -75,7 +76,7 @@ def _vowel(phone: str, rest: Sequence[str], opens_word: bool) -> str:
         return _VOWELS[quality]  # Alone, the short symbols of *her* and *he* come out as the article.
     if phone == "AH0" and opens_word and (not rest or any(map(is_vowel, rest))):
         return "ɐ"
-    if quality == "AO" and after in _AFTER_CLOTH_VOWEL:
+    if accent == "us" and quality == "AO" and after in _AFTER_CLOTH_VOWEL:
         return "ɒ"
     if quality == "AA" and not rest:
         return "ɑː"

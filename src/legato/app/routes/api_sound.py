@@ -12,9 +12,10 @@ from legato.app.model_voice import Manner, VoiceState
 from legato.app.problems import Problem
 from legato.app.routes.api import FAILURES, TOKEN
 from legato.app.services import AppServices, CurrentCaller
-from legato.app.uploads import Text, read_upload
+from legato.app.uploads import AnyCaseAccent, Text, read_upload
 from legato.assessment import Assessment
 from legato.errors import InputError
+from legato.phonetics.accents import DEFAULT_ACCENT
 from legato.voice import resynthesis
 
 router = APIRouter(prefix="/v1", dependencies=[TOKEN])
@@ -42,16 +43,15 @@ class FluentSound:
 
 
 @router.get("/voice", operation_id="voice_state")
-async def voice_state(services: AppServices) -> VoiceState:
+async def voice_state(services: AppServices, accent: AnyCaseAccent = DEFAULT_ACCENT) -> VoiceState:
     """Whether the model voice is there. `share` is how much of it has been downloaded."""
-    return services.voice.state
+    return services.voice.states[accent]
 
 
 @router.post("/voice/download", operation_id="download_voice")
-async def download_voice(services: AppServices) -> VoiceState:
+async def download_voice(services: AppServices, accent: AnyCaseAccent = DEFAULT_ACCENT) -> VoiceState:
     """Start fetching the model voice from Hugging Face, unless it is there already. No other request does so."""
-    services.voice.start_download()
-    return services.voice.state
+    return services.voice.start_download(accent)
 
 
 @router.post(
@@ -59,7 +59,7 @@ async def download_voice(services: AppServices) -> VoiceState:
     operation_id="voice",
     response_model=TimedSound,
     responses={200: {"content": {MP3: {}}}, **FAILURES, **_NO_VOICE},
-    dependencies=[only_fields("text", "manner", "slow", "format")],
+    dependencies=[only_fields("text", "manner", "slow", "format", "accent")],
 )
 async def say(
     text: Annotated[Text, Form(description=f"What to read, up to {VOICE_CHARACTERS:,} characters.")],
@@ -68,9 +68,10 @@ async def say(
     manner: Annotated[Manner, Form(description="With weak forms and links, or each word in full.")] = "fluent",
     slow: Annotated[bool, Form()] = False,
     format: Annotated[Literal["mp3", "json"], Form(description="JSON adds the assessment.")] = "mp3",
+    accent: Annotated[AnyCaseAccent, Form(description="The voice's: us or gb.")] = DEFAULT_ACCENT,
 ) -> Response | TimedSound:
     """The model voice's reading of a text."""
-    reading = await services.workers.run(lambda: services.voice.read(text, manner, slow), caller.learner_id)
+    reading = await services.workers.run(lambda: services.voice.read(text, manner, slow, accent), caller.learner_id)
     if format == "mp3":
         return Response(reading.mp3, media_type=MP3)
     return TimedSound(base64.b64encode(reading.mp3).decode(), reading.result)

@@ -75,9 +75,8 @@ def sound(attempt: OwnAttempt, services: AppServices) -> Response:
 @router.get("/attempts/{attempt_id}/comparison")
 async def comparison(attempt: OwnAttempt, caller: CurrentCaller, services: AppServices) -> str:
     def draw() -> str:
-        return compare_with_model(
-            services.store.result(attempt.id), services.voice.read(attempt.text, "fluent", False).result
-        )
+        model = services.voice.read(attempt.text, "fluent", False, services.store.accent_for(attempt.learner_id))
+        return compare_with_model(services.store.result(attempt.id), model.result)
 
     return await services.workers.run(draw, caller.learner_id)
 

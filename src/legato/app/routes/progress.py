@@ -11,10 +11,10 @@ from legato.app.checks import Change, choose_texts, compare_checks, readings, to
 from legato.app.drill import DrillWord, drill_words, mark_answer, next_drill
 from legato.app.mastery import Mastery, mastery_of, next_sentence
 from legato.app.routes.attempts import find_sentence
-from legato.app.services import AppServices, OwnLearner
-from legato.app.store import Attempt, Check
+from legato.app.services import AppServices, OwnLearner, Services
+from legato.app.store import Attempt, Check, Learner
 from legato.app.uploads import Text
-from legato.lessons import Sentence, skills
+from legato.lessons import Sentence, Skill, skills
 from legato.reports.counts import Count
 
 router = APIRouter(prefix="/app/learners/{learner_id}")
@@ -60,7 +60,7 @@ def progress(learner: OwnLearner, services: AppServices, skipped: Annotated[tupl
     drills = services.store.drills_by(learner.id)[-RECENT_DRILLS:]
     return Progress(
         skills=[mastery_of(skill.id, attempts) for skill in skills()],
-        next=next_sentence(skills(), attempts, skipped),
+        next=next_sentence(_course(learner, services), attempts, skipped),
         practised=sorted({each.sentence for each in practice if each.sentence and each.status == "ok"}),
         recordings=len(attempts),
         recent=practice[-RECENT_ATTEMPTS:][::-1],
@@ -76,12 +76,15 @@ def begin_check(learner: OwnLearner, services: AppServices) -> CheckState:
     attempts, checks = services.store.attempts_by(learner.id), services.store.checks_by(learner.id)
     if checks and (state := _state(checks[-1], attempts)).unread:
         return state
-    return _state(services.store.add_check(learner.id, checks[0].texts if checks else choose_texts(skills())), attempts)
+    return _state(
+        services.store.add_check(learner.id, checks[0].texts if checks else choose_texts(_course(learner, services))),
+        attempts,
+    )
 
 
 @router.get("/drill")
 def drill(learner: OwnLearner, services: AppServices) -> Drill:
-    sentence = next_drill(skills(), services.store.drills_by(learner.id), random.Random())
+    sentence = next_drill(_course(learner, services), services.store.drills_by(learner.id), random.Random())
     return Drill(sentence, drill_words(sentence.text))
 
 
@@ -99,6 +102,10 @@ def answer_drill(
     asked = [mark for mark, word in zip(marks, drill_words(text), strict=True) if word.choices or not picked]
     services.store.add_drill(learner.id, sentence, answer, sum(asked), len(asked))
     return marks
+
+
+def _course(learner: Learner, services: Services) -> tuple[Skill, ...]:
+    return skills(services.store.accent_for(learner.id))
 
 
 def _state(check: Check, attempts: list[Attempt]) -> CheckState:

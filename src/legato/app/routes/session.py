@@ -15,6 +15,7 @@ from legato.app.services import AppServices, CurrentCaller
 from legato.app.store import Learner
 from legato.errors import InputError
 from legato.lessons import Sentence, skills
+from legato.phonetics.accents import DEFAULT_ACCENT, Accent
 
 router = APIRouter()
 
@@ -32,6 +33,8 @@ class PublicSkill:
     group: str
     explanation: str
     sentences: tuple[Sentence, ...]
+    in_course: bool
+    """False for a skill of the other accent, which a teacher may still set."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,8 @@ class Session:
     teacher: bool
     tokens: bool
     learners: list[Learner]
+    accent: Accent
+    """That of the learner who is practising. The lessons and the voice follow it."""
     lessons: list[PublicSkill]
     voice: VoiceState
     no_free_speech: str | None
@@ -74,13 +79,23 @@ def sign_out(response: Response) -> None:
 
 
 @router.get("/app/session")
-def session(caller: CurrentCaller, services: AppServices) -> Session:
+def session(caller: CurrentCaller, services: AppServices, learner: str = "") -> Session:
+    """`learner` is the id of the one whom a teacher's page has chosen."""
+    learners = [caller.learner] if caller.learner else services.store.learners()
+    practising = caller.learner or next((each for each in learners if str(each.id) == learner), None)
+    accent = services.store.accent_for(practising.id) if practising else DEFAULT_ACCENT
+    course = {skill.id: skill for skill in skills(accent)}
+    lessons = (course.get(skill.id, skill) for skill in skills())
     return Session(
         teacher=caller.learner is None,
         tokens=services.access.teacher_token is not None,
-        learners=[caller.learner] if caller.learner else services.store.learners(),
-        lessons=[PublicSkill(each.id, each.title, each.group, each.explanation, each.sentences) for each in skills()],
-        voice=services.voice.state,
+        learners=learners,
+        accent=accent,
+        lessons=[
+            PublicSkill(each.id, each.title, each.group, each.explanation, each.sentences, each.id in course)
+            for each in lessons
+        ],
+        voice=services.voice.states[accent],
         no_free_speech=_why_no_free_speech(),
         limits={name.lower(): value for name, value in vars(limits).items() if name.isupper()},
     )

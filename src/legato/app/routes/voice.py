@@ -9,6 +9,7 @@ from fastapi import APIRouter, Body
 from legato.app.model_voice import Manner, VoiceState
 from legato.app.services import AppServices, CurrentCaller
 from legato.app.uploads import Text
+from legato.phonetics.accents import DEFAULT_ACCENT, Accent
 from legato.phonetics.phones import Seconds
 
 router = APIRouter(prefix="/app/voice")
@@ -29,14 +30,13 @@ class PlayableReading:
 
 
 @router.get("")
-async def state(services: AppServices) -> VoiceState:
-    return services.voice.state
+async def state(services: AppServices, accent: Accent = DEFAULT_ACCENT) -> VoiceState:
+    return services.voice.states[accent]
 
 
 @router.post("/download")
-async def download(services: AppServices) -> VoiceState:
-    services.voice.start_download()
-    return services.voice.state
+async def download(services: AppServices, accent: Accent = DEFAULT_ACCENT) -> VoiceState:
+    return services.voice.start_download(accent)
 
 
 @router.post("/reading")
@@ -46,7 +46,8 @@ async def reading(
     slow: Annotated[bool, Body()],
     caller: CurrentCaller,
     services: AppServices,
+    accent: Annotated[Accent, Body()] = DEFAULT_ACCENT,
 ) -> PlayableReading:
-    said = await services.workers.run(lambda: services.voice.read(text, manner, slow), caller.learner_id)
+    said = await services.workers.run(lambda: services.voice.read(text, manner, slow, accent), caller.learner_id)
     words = [WordTimes(w.start, w.end) for w in (said.result.words if said.result else ()) if w.status != "added"]
     return PlayableReading(base64.b64encode(said.mp3).decode(), words)

@@ -130,3 +130,6 @@ export const tally = ({ made, judged }) => (judged ? [percent(made / judged), " 
 export const day = (time) => new Date(time).toLocaleDateString("en", { day: "numeric", month: "short" });
 /** A prompt without its `*asterisks*` and `[brackets]`. */
 export const unmarked = (text) => text.replace(/[*[\]]/g, "");
+/** A prompt to read aloud, with its stressed words in bold and what it teaches underlined. */
+export const marked = (text) =>
+  text.split(/(\*[^*\n]+\*|\[[^[\]]+\])/).map((part, place) => (place % 2 ? h(part[0] === "*" ? "strong" : "u", unmarked(part)) : unmarked(part)));

@@ -5,7 +5,7 @@ import { get } from "./http.js";
 export const session = {};
 
 export async function loadSession() {
-  Object.assign(session, await get("/app/session"));
+  Object.assign(session, await get(`/app/session?${new URLSearchParams({ learner: localStorage.learner ?? "" })}`));
   const remembered = session.learners.find((learner) => String(learner.id) === localStorage.learner);
   session.learner = session.teacher ? remembered : session.learners[0];
 }

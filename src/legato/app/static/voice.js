@@ -7,6 +7,7 @@ import { decodeBase64, play } from "/assets/sound.js";
 
 const POLL_MILLISECONDS = 400;
 const SHORT_TEXT = 200;
+const MEGABYTES = { us: 64, gb: 114 };
 const style = { manner: "fluent", speed: "normal" };
 
 /** The voice for one text. It tells of "ready" once it can speak. */
@@ -26,7 +27,7 @@ export class Model extends EventTarget {
   reading(manner = "fluent", speed = "normal") {
     const key = manner + speed;
     if (!this.#readings.has(key)) {
-      const reading = post("/app/voice/reading", { text: this.text, manner, slow: speed === "slow" }).then(async ({ mp3, words }) => {
+      const reading = post("/app/voice/reading", { text: this.text, manner, slow: speed === "slow", accent: session.accent }).then(async ({ mp3, words }) => {
         return { words, buffer: await decodeBase64(mp3) };
       });
       reading.catch(() => this.#readings.delete(key));
@@ -74,7 +75,7 @@ function downloadOffer(signal, onready) {
         if (session.voice.share) bar.value = session.voice.share;
         fill(figure, percent(session.voice.share));
         await pause(POLL_MILLISECONDS);
-        session.voice = await get("/app/voice");
+        session.voice = await get(`/app/voice?accent=${session.accent}`);
       }
     } catch (error) {
       toast(error.message);
@@ -85,8 +86,8 @@ function downloadOffer(signal, onready) {
 
   function offer() {
     const hasFailed = session.voice.stage === "failed";
-    const why = hasFailed ? h("span.trouble", { role: "alert" }, sentenceCase(session.voice.message)) : h("span.quiet", "One download of about 64 MB, from huggingface.co.");
-    fill(place, button("Get the model voice", () => follow(post("/app/voice/download")), { symbol: "speaker" }), why);
+    const why = hasFailed ? h("span.trouble", { role: "alert" }, sentenceCase(session.voice.message)) : h("span.quiet", `One download of about ${MEGABYTES[session.accent]} MB, from huggingface.co.`);
+    fill(place, button("Get the model voice", () => follow(post(`/app/voice/download?accent=${session.accent}`)), { symbol: "speaker" }), why);
   }
 
   if (session.voice.stage === "downloading") follow(session.voice);

@@ -1,6 +1,6 @@
 // The check: sentences from no lesson, read once each, with no model and no feedback.
 
-import { fill, h, heading, meter, unmarked } from "../dom.js";
+import { fill, h, heading, marked, meter } from "../dom.js";
 import { post, sendRecording } from "../http.js";
 import { recorder } from "../recorder.js";
 import { go, own, session } from "../session.js";
@@ -11,7 +11,7 @@ export async function checkPage(signal) {
 
   function ask() {
     const done = texts.length - unread.length;
-    fill(words, h("div.row.count", h("span.eyebrow", `Sentence ${done + 1} of ${texts.length}`), meter(done / texts.length)), h("p.sentence", unmarked(unread[0])));
+    fill(words, h("div.row.count", h("span.eyebrow", `Sentence ${done + 1} of ${texts.length}`), meter(done / texts.length)), h("p.sentence", marked(unread[0])));
   }
 
   async function send(audio) {

@@ -2,7 +2,7 @@
 
 import { button, choice, field, fill, form, h, heading, submit } from "../dom.js";
 import { get, post } from "../http.js";
-import { go, own } from "../session.js";
+import { go, lessonOf, own } from "../session.js";
 import { play } from "/assets/sound.js";
 import { Model, listenControls } from "../voice.js";
 
@@ -67,7 +67,9 @@ export async function drillPage(signal) {
   playsAtOnce = false;
   model.addEventListener("ready", ask);
   return [
-    heading("Catch the small words", "In fluent speech they almost disappear. Listen as often as you like."),
+    lessonOf(sentence.id).group === "Sounds"
+      ? heading("Tell the words apart", "They differ in just one sound. Listen as often as you like.")
+      : heading("Catch the small words", "In fluent speech they almost disappear. Listen as often as you like."),
     h("section.studio", listenControls(model, signal, { manners: false }), ask()),
   ];
 }

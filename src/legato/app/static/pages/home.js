@@ -1,6 +1,6 @@
 // The next sentence, the teacher's texts and the lessons.
 
-import { field, form, h, link, meter, submit, unmarked } from "../dom.js";
+import { field, form, h, link, marked, meter, submit, unmarked } from "../dom.js";
 import { homeworkCards } from "../homework.js";
 import { get, post } from "../http.js";
 import { go, lessonOf, own, session } from "../session.js";
@@ -14,7 +14,7 @@ export async function homePage() {
     homework,
     groups.map((group) => [
       h("h2.group", group),
-      h("ul.cards", session.lessons.filter((lesson) => lesson.group === group).map((lesson) => card(lesson, progress))),
+      h("ul.cards", session.lessons.filter((lesson) => lesson.group === group && lesson.in_course).map((lesson) => card(lesson, progress))),
     ]),
   ];
 }
@@ -26,7 +26,7 @@ function upNext({ next, recordings, checks }) {
     h(
       "section.next",
       h("h1.eyebrow", `${recordings ? "Up next" : "Start here"} · ${lessonOf(next.id).title}`),
-      h("p.sentence", unmarked(next.text)),
+      h("p.sentence", marked(next.text)),
       h("div.row", link("Practise this", `#/sentence/${next.id}`, "primary"), offer),
     ),
     ownWords(),

@@ -1,6 +1,6 @@
 // Listen, record and see the result: for a lesson's sentence, the learner's own, a teacher's text or free speech.
 
-import { button, confirmed, day, fill, h, heading, link, unmarked } from "../dom.js";
+import { button, confirmed, day, fill, h, heading, link, marked as withMarks, unmarked } from "../dom.js";
 import { showResult } from "../feedback.js";
 import { Refusal, get, remove, sendRecording } from "../http.js";
 import { recorder } from "../recorder.js";
@@ -73,7 +73,7 @@ export async function attemptPage(signal, id) {
 
 /** Without `text`, the words are recognised. `marked` is a result to begin with. */
 function studio(signal, { text, task, marked, onward, onsaid }) {
-  const prompt = () => h(text ? "p.sentence" : "p.sentence.idea", text ? unmarked(text) : "What did you do yesterday? Say a sentence or two.");
+  const prompt = () => h(text ? "p.sentence" : "p.sentence.idea", text ? withMarks(text) : "What did you do yesterday? Say a sentence or two.");
   const words = h("div.words", prompt());
   const listening = h("div");
   const mine = h("span");
