@@ -194,7 +194,7 @@ def test_dropped_files_are_matched_heard_assessed_and_corrected(page, example, t
     page.type("dialog textarea", text)
     page.press("Save", "dialog")
     page.find(".forms li", "Ayşe Yılmaz")
-    page.choose(".review li:nth-child(3) select", "A new learner…")
+    page.choose(".review li:first-child select", "A new learner…")
     page.type("dialog input", "Zoë")
     page.press("Add", "dialog")
     page.find(".links")
@@ -224,8 +224,13 @@ def test_dropped_files_are_matched_heard_assessed_and_corrected(page, example, t
     page.press("Move", "dialog")
     page.find("tbody th", "王伟")
 
+    page.driver.execute_script(
+        """const look = () => (window.sawProgress ||= !!document.querySelector("progress[value]"));
+        new MutationObserver(look).observe(document.body, { attributes: true, subtree: true });"""
+    )
     with ZipFile(page.download("Every page", "Week 1.zip")) as archive:
         assert sum(name.endswith(".html") for name in archive.namelist()) == 5
+    assert page.driver.execute_script("return window.sawProgress")
     assert not page.all("main img")
     total, weak_forms = page.texts("tbody td b")[0], page.texts("tbody td")[2].split()[0]
     ties = page.driver.execute_script(

@@ -47,3 +47,15 @@ def test_a_text_or_name_that_cannot_be_used_is_refused_at_once(client):
     for name in (" \t", "\N{ZERO WIDTH SPACE}", "x" * 81):
         assert client.post("/app/learners", json={"names": [name]}).status_code == 422
     assert (client.get("/app/assignments").json(), client.get("/app/session").json()["learners"]) == ([], [])
+
+
+def test_a_download_says_how_far_it_has_come_to_its_own_caller_only(client):
+    downloads, shares = client.app.state.services.downloads, []
+
+    def ask():
+        shares.append([client.get("/app/downloads", params={"ticket": each}).json() for each in ("mine", "other")])
+        return b"page"
+
+    downloads.zipped([(f"{number}.html", ask) for number in range(2)], (None, "mine"))
+    downloads.zipped([("a learner's", ask)], (7, "mine"))
+    assert shares == [[0, None], [0.5, None], [None, None]]

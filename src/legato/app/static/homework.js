@@ -1,12 +1,27 @@
 // What the teacher has set, and what the learner has handed in.
 
-import { day, figure, h, unmarked } from "./dom.js";
+import { day, figure, fill, h, unmarked } from "./dom.js";
 import { get } from "./http.js";
 import { own } from "./session.js";
+import { redraw, watch } from "./teaching/watch.js";
 
+const DONE_ON_SHOW = 3;
+// A whole class may have this page open.
+const POLL_MILLISECONDS = 30_000;
+
+/** They follow the server until another page is opened. */
 export async function homeworkCards() {
-  const homework = await get(own("/homework"));
-  return homework.length > 0 && [h("h2.group", "From your teacher"), h("ul.cards.homework", homework.map(card))];
+  const [place, visit, first] = [h("div"), new AbortController(), await get(own("/homework"))];
+  addEventListener("hashchange", () => visit.abort(), { once: true });
+  watch(visit.signal, own("/homework"), first, (homework) => redraw(place, lists(homework)), POLL_MILLISECONDS);
+  return fill(place, lists(first));
+}
+
+function lists(homework) {
+  const earlier = homework.filter(({ work }) => work?.done && !work.trouble).slice(DONE_ON_SHOW);
+  const cards = (some) => h("ul.cards.homework", some.map(card));
+  const rest = earlier.length > 0 && h("details", h("summary", "Handed in earlier"), cards(earlier));
+  return homework.length > 0 && [h("h2.group", "From your teacher"), cards(homework.filter((each) => !earlier.includes(each))), rest];
 }
 
 function card({ assignment: { id, title, text, due }, work, next_sentence: sentence }) {

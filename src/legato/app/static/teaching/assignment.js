@@ -21,9 +21,14 @@ export async function assignmentPage(signal, id) {
   // The term changes when this table does, and is much quicker to ask for.
   watch(signal, `/app/classes/${classId}/term`, null, refresh);
 
-  async function refresh() {
-    work = await get(address);
-    show();
+  // In turn, so that a slow answer never replaces a later one.
+  let refreshed = Promise.resolve();
+  function refresh() {
+    const load = async () => {
+      work = await get(address);
+      if (!signal.aborted) show();
+    };
+    return (refreshed = refreshed.then(load, load));
   }
   function show() {
     const { assignment, warnings, rows, missing } = work;
@@ -39,7 +44,9 @@ export async function assignmentPage(signal, id) {
     const before = work.assignment.text;
     if (!(await editAssignment(work.assignment))) return;
     await refresh();
-    if (work.assignment.text !== before) await stale.run();
+    if (work.assignment.text === before) return;
+    intake.clear("sent");
+    await stale.run();
   }
   async function discard() {
     const detail = lesson ? "The learners keep their recordings of the lesson." : "Every recording of it is deleted too. This cannot be undone.";

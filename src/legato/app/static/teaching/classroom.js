@@ -6,7 +6,7 @@ import { Refusal, get, post, put, remove } from "../http.js";
 import { go, loadSession, session } from "../session.js";
 import { linksNote, makeLinks, renewLinks } from "./links.js";
 import { needsList } from "./needs.js";
-import { ACCENTS, ask, byName, select } from "./parts.js";
+import { ACCENTS, ask, byName, learnerLink, listed, select } from "./parts.js";
 import { setLesson, textForm } from "./setting.js";
 import { termTable } from "./term.js";
 import { reassessment, redraw, watch } from "./watch.js";
@@ -14,7 +14,9 @@ import { reassessment, redraw, watch } from "./watch.js";
 /** Without `id`, the class that was last on show. */
 export async function classPage(signal, id) {
   if (!session.teacher) throw new Refusal("Only the teacher can see the class.", 403);
-  const classes = (await get("/app/classes")).map((roll) => roll.school_class);
+  const rolls = await get("/app/classes");
+  const classes = rolls.map((each) => each.school_class);
+  const unplaced = session.learners.filter((learner) => !rolls.some((each) => each.learners.some((other) => other.id === learner.id)));
   const address = `/app/classes/${encodeURIComponent(id || (classes.find((each) => String(each.id) === localStorage.schoolClass) ?? classes[0]).id)}`;
   const first = await get(`${address}/term`);
   const schoolClass = first.school_class;
@@ -29,7 +31,7 @@ export async function classPage(signal, id) {
     stale.show(term.rows.flatMap((row) => row.stale));
     redraw(grid, term.rows.length > 0 && termSection(term, address));
     redraw(set, assignments(term));
-    redraw(roll, rollActions(term, look));
+    redraw(roll, rollActions(term, unplaced, look));
     const hasWork = term.rows.some((row) => row.work.some(Boolean));
     const needs = hasWork && (await get(`${address}/needs`));
     redraw(next, needs && needsSection(needs, address, homework));
@@ -111,9 +113,10 @@ function learnerForm(schoolClass, look) {
   return form(add, field("Add learners, one name on each line", names), submit("Add"));
 }
 
-function rollActions({ school_class: schoolClass, rows }, look) {
+function rollActions({ school_class: schoolClass, rows }, unplaced, look) {
   const enrolled = rows.map((row) => row.learner);
   const others = session.learners.filter(({ id }) => !enrolled.some((each) => each.id === id));
+  const astray = others.filter(({ id }) => unplaced.some((each) => each.id === id));
   async function enrol() {
     const chooser = field("Learner", select(byName(others), null, { name: "id" }));
     await ask("Add a learner whom you already have", "Add", ({ id }) => post(`/app/classes/${schoolClass.id}/learners/${id}`), chooser, h("p.quiet", "They keep their link, and stay in their other classes."));
@@ -121,6 +124,7 @@ function rollActions({ school_class: schoolClass, rows }, look) {
   }
   return [
     enrolled.length > 0 && h("p.quiet.rest", `${counted(enrolled.length, "learner")}. A name in the table opens their page, where you can rename, merge or remove them.`),
+    astray.length > 0 && h("p.quiet.rest", "In no class: ", listed(astray.map(learnerLink)), "."),
     h(
       "div.row.rest",
       others.length > 0 && button("Add a learner whom you already have", enrol, { kind: "plain" }),

@@ -26,7 +26,7 @@ class Intake {
   list = h("ul.lines");
   status = h("span.quiet", { role: "status" });
   start = button("Assess them", () => this.assess(), { kind: "primary" });
-  review = h("div.review", { hidden: true }, h("h3", "Check who is who"), this.list, h("div.row", this.start, button("Clear the list", () => this.clear(), { kind: "plain" }), this.status));
+  review = h("div.review", { hidden: true }, h("h3", "Check who is who"), this.list, h("div.row", this.start, button("Clear the list", () => this.clear("waiting", "sent"), { kind: "plain" }), this.status));
 
   constructor(assignment) {
     this.assignment = assignment;
@@ -85,8 +85,8 @@ class Intake {
       const input = h("input", { name: "name", value: row.suggestion, required: true, maxlength: session.limits.name_characters });
       const added = await ask("A new learner", "Add", ({ name }) => post("/app/learners", { names: [name ?? ""], class_id: this.assignment.class_id }), field("Name", input));
       if (added) {
-        this.update([...this.learners, ...added], this.refresh);
-        row.who.value = added[0].id;
+        await this.refresh();
+        this.offer(row, added[0].id);
         await loadSession();
         if (session.tokens) await makeLinks(added, { quietly: true });
       }
@@ -94,9 +94,9 @@ class Intake {
     this.show();
   }
 
-  clear() {
-    for (const row of this.inPhase("waiting", "sent")) row.element.remove();
-    this.rows = this.inPhase("queued", "sending");
+  clear(...phases) {
+    for (const row of this.inPhase(...phases)) row.element.remove();
+    this.rows = this.rows.filter((row) => !phases.includes(row.phase));
     this.show();
   }
 

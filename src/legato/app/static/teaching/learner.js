@@ -7,7 +7,7 @@ import { go, session } from "../session.js";
 import { FIGURES, figureCells } from "./assignment.js";
 import { linksNote, renewLinks } from "./links.js";
 import { needsList } from "./needs.js";
-import { ACCENTS, ask, byName, finding, remarks, select, signed } from "./parts.js";
+import { ACCENTS, absence, ask, byName, difference, finding, remarks, select, signed } from "./parts.js";
 import { reassessment, redraw, watch } from "./watch.js";
 
 export async function learnerPage(signal, id) {
@@ -37,13 +37,13 @@ function change(growth) {
   const { before, after, low, high, readings } = growth;
   return [
     h("p.finding", finding(growth)),
-    h("p.quiet", `Over ${counted(readings, "text")}, the mean total went from ${figure(before)} in the earlier half to ${figure(after)} in the later. The change is ${signed(after - before)}, and its 95% interval is ${signed(low)} to ${signed(high)}.`),
+    h("p.quiet", `Over ${counted(readings, "text")}, the mean total went from ${figure(before)} in the earlier half to ${figure(after)} in the later. The change is ${difference(growth)}, and its 95% interval is ${signed(low)} to ${signed(high)}.`),
   ];
 }
 
 function line({ assignment, work, figures }) {
   const title = [h("a", { href: `#/assignment/${assignment.id}` }, assignment.title), work?.sentences && h("small.aside", `${work.said} of ${work.sentences} sentences`), work && remarks(work)];
-  return [title, work ? day(work.made) : h("span.absent", "not in"), ...figureCells(work, figures)];
+  return [title, work ? day(work.made) : absence(assignment), ...figureCells(work, figures)];
 }
 
 function settings(learner, classes, address) {

@@ -43,7 +43,14 @@ export function signed(value) {
   return Number(size) ? `${value < 0 ? "−" : "+"}${size}` : size;
 }
 
+/** From the means as they are shown, so that the three figures add up. */
+export const difference = ({ before, after }) => signed(figure(after) - figure(before));
 export const finding = (growth) => h(`span.growth.is-${growth.finding}`, FINDINGS[growth.finding]);
+
+export function absence({ due }) {
+  const isAhead = due && new Date(`${due}T23:59:59`) > new Date();
+  return isAhead ? h("small", "not yet") : h("span.absent", "missing");
+}
 
 /** What there is to say of a hand-in beside its figure. */
 export function remarks({ done, late, trouble }) {

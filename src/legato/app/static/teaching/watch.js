@@ -7,7 +7,7 @@ import { go } from "../session.js";
 const POLL_MILLISECONDS = 3000;
 
 /** Calls `onchange` whenever the answer at `path` differs from the last. The function that it returns looks at once. */
-export function watch(signal, path, first, onchange) {
+export function watch(signal, path, first, onchange, interval = POLL_MILLISECONDS) {
   let [seen, asked] = [JSON.stringify(first), 0];
   async function look() {
     const turn = ++asked;
@@ -24,7 +24,7 @@ export function watch(signal, path, first, onchange) {
     }
   }
   (async () => {
-    for (await pause(POLL_MILLISECONDS); !signal.aborted; await pause(POLL_MILLISECONDS)) if (!document.hidden) await look();
+    for (await pause(interval); !signal.aborted; await pause(interval)) if (!document.hidden) await look();
   })();
   return look;
 }
@@ -33,11 +33,11 @@ export function watch(signal, path, first, onchange) {
 export function redraw(element, ...children) {
   const name = (each) => each.getAttribute("aria-label") ?? each.getAttribute("href") ?? each.textContent;
   const focused = element.contains(document.activeElement) && name(document.activeElement);
-  const scrolled = element.querySelector(".scroll")?.scrollLeft;
+  const { scrollLeft = 0, scrollTop = 0 } = element.querySelector(".scroll") ?? {};
   const opened = [...element.querySelectorAll("details[open] > summary")].map(name);
   fill(element, children);
   for (const summary of element.querySelectorAll("summary")) summary.parentElement.open = opened.includes(name(summary));
-  if (scrolled) element.querySelector(".scroll")?.scrollTo(scrolled, 0);
+  element.querySelector(".scroll")?.scrollTo(scrollLeft, scrollTop);
   [...element.querySelectorAll("a, button, summary, [tabindex]")].find((each) => name(each) === focused)?.focus({ preventScroll: true });
 }
 
