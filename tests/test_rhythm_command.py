@@ -87,6 +87,10 @@ def test_a_folders_files_are_measured_and_its_subfolders_are_speakers(study):
     assert [(row["speaker"], row["files"], row["percent_v"]) for row in rows[:2]] == [("anna", 2, 62.5), ("ben", 1, 25)]
 
 
+def test_many_files_get_a_line_each_without_their_shared_folder(study):
+    assert legato("rhythm", study, study, study).stdout.splitlines()[2].split()[:2] == ["anna/2.TextGrid", "75.0"]
+
+
 def test_a_manifests_columns_reach_the_rows_and_rows_without_a_textgrid_are_counted(study):
     result = legato("rhythm", study / "list.csv", "--format", "csv")
     assert [row["l1"] for row in csv.DictReader(io.StringIO(result.stdout))] == ["Thai", "Thai", "thai", "Dutch"]

@@ -1,9 +1,10 @@
 """The rhythm of several files, or of groups of them: as rows for JSON and CSV, and in a terminal."""
 
 import json
-import os
 from collections.abc import Sequence
 from dataclasses import asdict
+from itertools import takewhile
+from pathlib import Path
 
 from rich.console import Console
 from rich.table import Column, Table
@@ -74,12 +75,11 @@ def show_files(files: Sequence[MeasuredFile], console: Console) -> None:
             _show_file(file, console)
         return
     table = _main_table("File")
-    shared = os.path.commonprefix([file.name for file in files]).rfind(os.sep) + 1
+    folders = (Path(file.name).absolute().parent.parts for file in files)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, zip(*folders, strict=False))))
     for file in files:
-        measures = asdict(file.rhythm)
-        table.add_row(
-            Text(printable(file.name[shared:], console.encoding)), *(_figure(measures[each]) for each in MAIN)
-        )
+        name, measures = Path(*Path(file.name).absolute().parts[shared:]), asdict(file.rhythm)
+        table.add_row(Text(printable(str(name), console.encoding)), *(_figure(measures[each]) for each in MAIN))
     console.print(table)
     console.print(Text(ALL_MEASURES, "dim"))
 

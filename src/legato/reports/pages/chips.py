@@ -13,7 +13,7 @@ from legato.reports.sounds import phones_before
 class SoundChip:
     ipa: str
     state: PhoneVerdict | Literal["inserted", "strong", "low", "plain"]
-    """`strong` is the full vowel of a missed weak form. The last two are for a phone that was stored with a score and no verdict."""
+    """`strong` is the full vowel of a missed weak form. The last two are for a phone that has no verdict."""
     score: float | None = None
     heard: str | None = None
 
