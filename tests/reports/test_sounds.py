@@ -66,6 +66,10 @@ def test_a_terminal_without_ipa_gets_the_example_words_alone():
     assert "?" not in view
 
 
+def test_sounds_are_written_in_the_accent_that_is_taught():
+    assert "sounded like /iː/ as in “see”" in shown(replace(ACCENTED, accent="gb"))
+
+
 def test_a_habit_of_full_vowels_lists_weak_syllables_and_weak_forms_whatever_the_vowel():
     result = replace(ACCENTED, habits=(Habit("AH0", "UW", 2, 3), Habit("D", None, 2, 2)))
     assert [line.partition(": ")[2] for line in habit_lines(result)] == ["“Anna”, “to”", "“sailed”"]
@@ -75,7 +79,7 @@ def test_a_habit_of_full_vowels_lists_weak_syllables_and_weak_forms_whatever_the
 @pytest.mark.parametrize(("start", "kind"), [(0.95, "added before"), (1.13, "added inside"), (1.22, "added after")])
 def test_an_extra_vowel_is_placed_by_its_time(start, kind):
     word = judged(said("big", 1, "B IH1 G"), ". . .", inserted=(InsertedPhone("AH0", start, start + 0.06),))
-    assert [mistake.kind for mistake in mistakes_in(word)] == [kind]
+    assert [mistake.kind for mistake in mistakes_in(word, "us")] == [kind]
 
 
 @pytest.mark.parametrize(
@@ -143,5 +147,8 @@ def test_a_word_with_a_sure_mistake_is_a_miss_and_says_how():
 
 def test_a_class_shares_a_habit_of_full_vowels_whichever_they_are():
     speakers = [("Ana", [Habit("Z", "S", 3, 4), Habit("AH0", "AA", 2, 5)]), ("Ben", [Habit("AH0", "UW", 4, 6)])]
-    found = [(each.mistake.brief, each.count, each.of, each.names) for each in shared_habits(speakers)]
+    found = [
+        (each.mistake.brief, each.count, each.of, each.names)
+        for each in shared_habits((*own, "us") for own in speakers)
+    ]
     assert found == [("ə → full", 6, 11, ("Ana", "Ben")), ("z → s", 3, 4, ("Ana",))]

@@ -16,7 +16,7 @@ def habit_lines(student: Student, given: Row) -> str:
             each.count,
             each.of,
             each.count / each.of,
-            SoundMistake.of_habit(each).describe(),
+            SoundMistake.of_habit(each, student.accent).describe(),
         )
         for rank, each in enumerate(student.habits, start=1)
     )

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from legato.assessment import Assessment, Habit, Scale
+from legato.phonetics.accents import DEFAULT_ACCENT, Accent
 from legato.phonetics.phones import Seconds
 from legato.reports.counts import Count, count_liaisons, count_reductions
 from legato.reports.findings import phrase
@@ -73,6 +74,8 @@ class Student:
     """Only for several recordings: a single one is placed on its own page."""
     habits: tuple[Habit, ...] = ()
     flow: float | None = None
+    accent: Accent = DEFAULT_ACCENT
+    """The one that their last recording was assessed with."""
 
 
 @dataclass(frozen=True)
@@ -85,7 +88,7 @@ class ClassSummary:
 
     @property
     def habits(self) -> list[SharedHabit]:
-        return shared_habits((student.name, student.habits) for student in self.students)[:FORMS]
+        return shared_habits((student.name, student.habits, student.accent) for student in self.students)[:FORMS]
 
 
 def summarise_class(students: Iterable[tuple[str, Iterable[Submission]]], pauses: Pauses = "exclude") -> ClassSummary:
@@ -112,6 +115,7 @@ class _StudentTotals:
         self.duration = self.syllables = self.embedded = self.flow = self.flowing = 0.0
         self.reduced = self.linked = Count()
         self.slips = 0
+        self.accent = DEFAULT_ACCENT
         self.scales: dict[str, Scale] = {}
         self.own_tally = MissTally()
         self.blocks = [np.zeros((0, SUMS))]
@@ -149,6 +153,7 @@ class _StudentTotals:
             misses=self.own_tally.commonest(STUDENT_FORMS),
             placement=place_blocks(blocks) if len(self.outcomes) > 1 else None,
             flow=self.flow / self.flowing if self.flowing else None,
+            accent=self.accent,
         )
 
     def _add(self, assessment: Assessment) -> None:
@@ -157,6 +162,7 @@ class _StudentTotals:
         self.own_tally.add(assessment)
         self.models |= assessment.models
         self.duration += length
+        self.accent = assessment.accent
         self.slips += sum(word.status != "said" for word in assessment.words)
         self.scales |= {name: grade.scale for name, grade in assessment.grades.items() if grade.scale}
         self.reduced += count_reductions(assessment.words)

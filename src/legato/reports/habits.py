@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from legato.assessment import Habit
+from legato.phonetics.accents import Accent
 from legato.reports.misses import NAMES_KEPT
 from legato.reports.sounds import SoundMistake
 
@@ -20,12 +21,12 @@ class SharedHabit:
     """The first few of them."""
 
 
-def shared_habits(speakers: Iterable[tuple[str, Sequence[Habit]]]) -> list[SharedHabit]:
+def shared_habits(speakers: Iterable[tuple[str, Sequence[Habit], Accent]]) -> list[SharedHabit]:
     """Those that most speakers have come first. One speaker's stay in their order."""
     owners = defaultdict[SoundMistake, list[tuple[str, Habit]]](list)
-    for name, habits in speakers:
+    for name, habits, accent in speakers:
         for habit in habits:
-            owners[SoundMistake.of_habit(habit)].append((name, habit))
+            owners[SoundMistake.of_habit(habit, accent)].append((name, habit))
     shared = (
         SharedHabit(
             mistake,

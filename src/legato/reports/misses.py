@@ -53,7 +53,7 @@ def form_outcomes(assessment: Assessment) -> Iterator[FormOutcome]:
             yield FormOutcome("link", " ".join(texts[index : index + 2]), index, word.liaison.fault)
         if word.stress and word.stress.outcome is not None:
             yield FormOutcome("word stress", texts[index], index, word.stress.fault)
-        if mistake := next(mistakes_in(word), None):
+        if mistake := next(mistakes_in(word, assessment.accent), None):
             yield FormOutcome("sound", texts[index], index, True, mistake.describe())
         elif any(phone.verdict == "right" for phone in word.phones):
             yield FormOutcome("sound", texts[index], index, False)

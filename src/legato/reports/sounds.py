@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from legato.assessment import Assessment, Habit, InsertedPhone, Phone, Word
+from legato.phonetics.accents import DEFAULT_ACCENT, Accent
 from legato.phonetics.keywords import keyword
 from legato.phonetics.notation import ipa
 from legato.phonetics.phones import is_vowel, unstressed
@@ -25,17 +26,19 @@ class SoundMistake:
     kind: MistakeKind
     phone: str = ""
     heard: str | None = None
+    accent: Accent = field(default=DEFAULT_ACCENT, compare=False)
+    """Whose symbols it is written in."""
 
     @classmethod
-    def of(cls, phone: str, heard: str | None, *, missing: bool) -> "SoundMistake":
+    def of(cls, phone: str, heard: str | None, accent: Accent, *, missing: bool) -> "SoundMistake":
         """Which full vowel takes a schwa's place follows the spelling, so they are all one mistake."""
         if phone == SCHWA and heard and is_vowel(heard):
             return cls("full vowel", SCHWA)
-        return cls("missing" if missing else "wrong", phone if phone == SCHWA else unstressed(phone), heard)
+        return cls("missing" if missing else "wrong", phone if phone == SCHWA else unstressed(phone), heard, accent)
 
     @classmethod
-    def of_habit(cls, habit: Habit) -> "SoundMistake":
-        return cls.of(habit.phone, habit.heard, missing=habit.heard is None)
+    def of_habit(cls, habit: Habit, accent: Accent = DEFAULT_ACCENT) -> "SoundMistake":
+        return cls.of(habit.phone, habit.heard, accent, missing=habit.heard is None)
 
     def describe(self, *, with_ipa: bool = True) -> str:
         """
@@ -46,12 +49,12 @@ class SoundMistake:
         """
         if self.kind in _ADDED:
             return f"an extra vowel was heard {_ADDED[self.kind]}"
-        target = _name(self.phone, with_ipa)
+        target = _name(self.phone, self.accent, with_ipa)
         if self.kind == "missing":
             return f"{target} was not heard"
         if self.kind == "full vowel":
             return f"{target} sounded like a full vowel"
-        return f"{target} sounded like {_name(self.heard, with_ipa) if self.heard else 'another sound'}"
+        return f"{target} sounded like {_name(self.heard, self.accent, with_ipa) if self.heard else 'another sound'}"
 
     @property
     def brief(self) -> str:
@@ -62,15 +65,15 @@ class SoundMistake:
         if self.kind in _ADDED:
             return "extra vowel"
         if self.kind == "missing":
-            return f"{ipa([self.phone])} dropped"
-        heard = "full" if self.kind == "full vowel" else ipa([self.heard]) if self.heard else "?"
-        return f"{ipa([self.phone])} → {heard}"
+            return f"{ipa([self.phone], self.accent)} dropped"
+        heard = "full" if self.kind == "full vowel" else ipa([self.heard], self.accent) if self.heard else "?"
+        return f"{ipa([self.phone], self.accent)} → {heard}"
 
 
-def mistakes_in(word: Word) -> Iterator[SoundMistake]:
+def mistakes_in(word: Word, accent: Accent) -> Iterator[SoundMistake]:
     for phone in word.phones:
         if phone.is_mistaken:
-            yield SoundMistake.of(phone.phone, phone.heard, missing=phone.verdict == "missing")
+            yield SoundMistake.of(phone.phone, phone.heard, accent, missing=phone.verdict == "missing")
     for inserted in word.inserted:
         before = phones_before(inserted, word)
         yield SoundMistake(
@@ -89,7 +92,7 @@ def habit_lines(assessment: Assessment, *, with_ipa: bool = True) -> list[str]:
     words[SoundMistake("full vowel", SCHWA)] += [w for w in assessment.words if w.reduction and w.reduction.fault]
     lines = []
     for habit in assessment.habits:
-        mistake = SoundMistake.of_habit(habit)
+        mistake = SoundMistake.of_habit(habit, assessment.accent)
         finding = f"{mistake.describe(with_ipa=with_ipa)}, {habit.count} times in {habit.of}"
         lines.append(f"{finding}: {_quoted(words[mistake])}" if words[mistake] else finding)
     return lines
@@ -119,18 +122,20 @@ def verdict_label(phone: Phone) -> str:
     return f"{phone.verdict}: {phone.heard}" if phone.heard else phone.verdict or ""
 
 
-def _name(phone: str, with_ipa: bool) -> str:
+def _name(phone: str, accent: Accent, with_ipa: bool) -> str:
     if phone == SCHWA:
         return "the weak vowel /ə/" if with_ipa else "the weak vowel “uh”"
+    if accent == "gb" and phone == "AA":
+        return "the vowel of “hot” or “father”"  # ARPAbet has one name for the two.
     if with_ipa:
-        return f"/{ipa([phone])}/ as in “{keyword(phone)}”"
+        return f"/{ipa([phone], accent)}/ as in “{keyword(phone)}”"
     return f"the {'vowel' if is_vowel(phone) else 'consonant'} of “{keyword(phone)}”"
 
 
 def _words_by_mistake(assessment: Assessment) -> defaultdict[SoundMistake, list[Word]]:
     words = defaultdict[SoundMistake, list[Word]](list)
     for word in assessment.words:
-        for mistake in mistakes_in(word):
+        for mistake in mistakes_in(word, assessment.accent):
             words[mistake].append(word)
     return words
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from legato.assessment import Phone, PhoneVerdict, Word
+from legato.phonetics.accents import Accent
 from legato.phonetics.notation import ipa
 from legato.reports.findings import UNCLEAR_SCORE
 from legato.reports.sounds import phones_before
@@ -18,17 +19,17 @@ class SoundChip:
     heard: str | None = None
 
 
-def sound_chips(word: Word) -> list[SoundChip]:
-    chips = [_chip(phone, word) for phone in word.phones]
+def sound_chips(word: Word, accent: Accent) -> list[SoundChip]:
+    chips = [_chip(phone, word, accent) for phone in word.phones]
     for inserted in reversed(word.inserted):
-        chips.insert(phones_before(inserted, word), SoundChip(ipa([inserted.phone]), "inserted"))
+        chips.insert(phones_before(inserted, word), SoundChip(ipa([inserted.phone], accent), "inserted"))
     return chips
 
 
-def _chip(phone: Phone, word: Word) -> SoundChip:
+def _chip(phone: Phone, word: Word, accent: Accent) -> SoundChip:
     if word.reduction and word.reduction.fault and phone.phone.endswith("1") and not phone.is_mistaken:
         return SoundChip(phone.ipa, "strong")
     if phone.verdict is None:
         low = phone.score is not None and phone.score < UNCLEAR_SCORE
         return SoundChip(phone.ipa, "low" if low else "plain", phone.score)
-    return SoundChip(phone.ipa, phone.verdict, phone.score, phone.heard and ipa([phone.heard]))
+    return SoundChip(phone.ipa, phone.verdict, phone.score, phone.heard and ipa([phone.heard], accent))

@@ -7,7 +7,7 @@ import numpy as np
 from legato.assessment import Scale
 from legato.reports.classroom import STUDENT_FORMS, ClassSummary, Student
 from legato.reports.cohort import Grouping, group_students
-from legato.reports.habits import SharedHabit, shared_habits
+from legato.reports.habits import shared_habits
 from legato.reports.misses import MissedForm, misses_csv
 from legato.reports.pages.rhythm import show_rhythm
 from legato.reports.pages.templating import Picture, data_url, embed, fill, fragment
@@ -40,7 +40,7 @@ def class_page(
         summary=summary,
         link=link,
         student_link=student_link,
-        brief=lambda habit: SoundMistake.of_habit(habit).brief,
+        brief=lambda habit, accent: SoundMistake.of_habit(habit, accent).brief,
         misses_file=data_url("text/csv", misses_csv(summary.every_miss).encode("utf-8-sig", "replace")),
         status_names=STATUS_NAMES,
         likely=_likely,
@@ -60,7 +60,7 @@ def student_page(student: Student, link: Callable[[str], str], pauses: Pauses = 
         ["classroom.js"],
         title=student.name,
         student=student,
-        habits=shared_habits([(student.name, student.habits[:STUDENT_FORMS])]),
+        habits=shared_habits([(student.name, student.habits[:STUDENT_FORMS], student.accent)]),
         link=link,
         status_names=STATUS_NAMES,
         likely=_likely,
@@ -71,11 +71,6 @@ def student_page(student: Student, link: Callable[[str], str], pauses: Pauses = 
 def draw_missed_forms(forms: Sequence[MissedForm]) -> str:
     """The class page's list of them, for the app."""
     return fragment("parts.html", "missed_forms", forms, True)
-
-
-def draw_habits(habits: Sequence[SharedHabit], *, by_speaker: bool = True) -> str:
-    """The class page's list of them, for the app."""
-    return fragment("parts.html", "habits", habits, by_speaker)
 
 
 def _likely(estimate: Estimate, scale: Scale | None = None) -> str:

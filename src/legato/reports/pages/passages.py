@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from legato.assessment import Assessment, Phone, Syllable, WeighedInterval, Word
 from legato.audio import Recording
+from legato.phonetics.accents import Accent
 from legato.phonetics.phones import Seconds, is_vowel
 from legato.reports import findings
 from legato.reports.cues import NamedCue, name_cues
@@ -47,14 +48,15 @@ class ShownWord:
     notes: list[str]
     phones: list[ShownPhone]
     syllables: tuple[Syllable, ...]
+    accent: Accent
 
     @property
     def chips(self) -> list[SoundChip]:
-        return sound_chips(self.word)
+        return sound_chips(self.word, self.accent)
 
     @property
     def mistakes(self) -> list[str]:
-        return [mistake.describe() for mistake in dict.fromkeys(mistakes_in(self.word))]
+        return [mistake.describe() for mistake in dict.fromkeys(mistakes_in(self.word, self.accent))]
 
     @property
     def cues(self) -> list[NamedCue]:
@@ -80,7 +82,9 @@ def show_passages(assessment: Assessment, recording: Recording | None, parts: Se
             ShownPhone(each.ipa, is_vowel(each.phone), each.end - each.start, attention(each)) for each in word.phones
         ]
         notes, unclear = list(_notes(word, marked[index])), findings.is_unclear(word)
-        return ShownWord(index, places.get(index), word, marked[index], unclear, notes, phones, word.syllables)
+        return ShownWord(
+            index, places.get(index), word, marked[index], unclear, notes, phones, word.syllables, assessment.accent
+        )
 
     longest = LONG_SPEECH / (PASSAGES if len(parts) > 1 else 1) + 2 * MARGIN
     passages = []
