@@ -4,6 +4,7 @@ import json
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from queue import SimpleQueue
 from tempfile import SpooledTemporaryFile
 
 import numpy as np
@@ -13,7 +14,7 @@ from encoded_audio import encode
 from legato.app.limits import QUEUED_BY_LEARNER, TEXT_CHARACTERS, UPLOAD_BYTES, VOICE_CHARACTERS
 from legato.app.workers import Workers
 from legato.audio import read_audio
-from legato.voice.files import DEFAULT_VOICE, voice_files
+from legato.voice.files import DEFAULT_VOICE, MODEL_VOICES, voice_files
 
 TEACHER = "the-teachers-own-token"
 
@@ -121,11 +122,17 @@ def test_the_model_voice_answers_with_sound_that_says_the_text(make_client, asse
     assert failure(client.post("/v1/voice", data={"text": "a " * VOICE_CHARACTERS})) == (422, "unusable_input")
 
 
-def test_a_request_for_the_voice_does_not_download_it(make_client, monkeypatch):
+def test_a_voice_is_downloaded_only_when_that_is_asked_for(make_client, monkeypatch):
     monkeypatch.setattr("legato.app.model_voice.is_downloaded", lambda _: False)
     client = make_client()
     assert failure(client.post("/v1/voice", data={"text": "Hello."})) == (409, "not_ready")
     assert client.get("/v1/voice").json()["stage"] == "absent"
+    fetched = SimpleQueue()
+    monkeypatch.setattr("legato.app.model_voice.voice_files", lambda name, **_: fetched.put(name))
+    client.post("/v1/voice/download", data={"accent": "gb"})
+    assert fetched.get(timeout=30) == MODEL_VOICES["gb"]
+    client.post("/v1/voice/download")
+    assert fetched.get(timeout=30) == MODEL_VOICES["us"]
 
 
 def test_a_halting_reading_comes_back_without_its_hesitation(client, assessor, example):

@@ -25,6 +25,8 @@ _NO_VOICE: dict[int | str, dict[str, Any]] = {
     409: {"model": Problem, "description": "The model voice has not been downloaded."}
 }
 
+VoiceAccent = Annotated[AnyCaseAccent, Form(description="The voice's: us or gb.")]
+
 
 @dataclass(frozen=True)
 class TimedSound:
@@ -48,8 +50,8 @@ async def voice_state(services: AppServices, accent: AnyCaseAccent = DEFAULT_ACC
     return services.voice.states[accent]
 
 
-@router.post("/voice/download", operation_id="download_voice")
-async def download_voice(services: AppServices, accent: AnyCaseAccent = DEFAULT_ACCENT) -> VoiceState:
+@router.post("/voice/download", operation_id="download_voice", dependencies=[only_fields("accent")])
+async def download_voice(services: AppServices, accent: VoiceAccent = DEFAULT_ACCENT) -> VoiceState:
     """Start fetching the model voice from Hugging Face, unless it is there already. No other request does so."""
     return services.voice.start_download(accent)
 
@@ -68,7 +70,7 @@ async def say(
     manner: Annotated[Manner, Form(description="With weak forms and links, or each word in full.")] = "fluent",
     slow: Annotated[bool, Form()] = False,
     format: Annotated[Literal["mp3", "json"], Form(description="JSON adds the assessment.")] = "mp3",
-    accent: Annotated[AnyCaseAccent, Form(description="The voice's: us or gb.")] = DEFAULT_ACCENT,
+    accent: VoiceAccent = DEFAULT_ACCENT,
 ) -> Response | TimedSound:
     """The model voice's reading of a text."""
     reading = await services.workers.run(lambda: services.voice.read(text, manner, slow, accent), caller.learner_id)
