@@ -158,7 +158,8 @@ def test_a_strong_accent_is_followed_through_a_fresh_start(assess, corpora, spea
     result = assess(np.concatenate([whole[: 7 * SAMPLE_RATE], whole]), entry.text)
     assert result.status == "ok"
     assert result.scores.completeness > 9
-    assert sum(word.end - word.start for word in result.words if word.status == "added") > 3
+    assert "two readings" in result.warnings[0]
+    assert min(word.start for word in result.words if word.status == "said") > 7
 
 
 def test_slips_and_robustness_are_measured_on_a_corpus(samples, tmp_path):

@@ -171,7 +171,7 @@ def test_habits_are_counted_by_speaker_and_set_beside_natives():
 
 def test_trials_share_one_encoding():
     assessor, recording = TrialAssessor(threads=1), read_audio(EXAMPLE)
-    first, second = (assessor.align(recording, text).frames for text in (TEXT, "We can meet."))
+    first, second = (assessor.align(recording, text).frames for text in (TEXT, TEXT.replace("meet", "eat")))
     assert first is second
     assert len(assessor.align(recording.excerpt(0, 1), "We can").frames.probabilities) < len(first.probabilities)
 

@@ -10,15 +10,12 @@ import numpy as np
 
 from legato.acoustics.frames import Frames
 from legato.advice import advise, decide_faults
-from legato.alignment.aligner import Alignment
-from legato.alignment.asides import settle_asides
-from legato.alignment.emissions import emissions
 from legato.alignment.evidence import Evidence, has_speech
 from legato.alignment.fit import speaking
-from legato.alignment.given import read_alignment
-from legato.alignment.script import align_learner
+from legato.alignment.recordings import align_all, the_reading, with_boundaries
 from legato.alignment.speech import AlignedSpeech
 from legato.alignment.transcript import list_words
+from legato.alignment.withholding import for_its_sound
 from legato.assessment import Assessment, with_notation
 from legato.audio import Recording, Samples, Source, read_array, read_audio
 from legato.connected.verdicts import Judge, judge_blends, judge_liaisons, judge_reductions, shares_of
@@ -87,7 +84,7 @@ class Assessor:
         accent = self.accent if accent is None else checked_accent(accent)
         recording = _recording(audio, sample_rate)
         speech = self.align(recording, text, alignment=alignment)
-        evidence = Evidence(speech, aligned_by_user=alignment is not None)
+        evidence = Evidence(speech, aligned_by_user=alignment is not None, gaps=recording.gaps)
         recogniser = {"recogniser": self.recogniser.name} if text is None and speech.prompt.words else {}
         result = Assessment(
             models=self.models.fingerprints | recogniser,
@@ -96,9 +93,16 @@ class Assessor:
             text=speech.prompt.text,
             recognised=text is None,
             accent=accent,
-            warnings=(*recording.warnings, *speech.prompt.warnings, *evidence.warnings),
+            warnings=(
+                *recording.warnings,
+                *speech.prompt.warnings,
+                *speech.warnings * (evidence.status == "ok"),
+                *evidence.warnings,
+            ),
         )
-        return self._measure(result, speech, evidence) if result.status == "ok" else result
+        if result.status != "ok":
+            return result
+        return for_its_sound(self._measure(result, speech, evidence), evidence)
 
     def stream(self, text: str, *, sample_rate: int, accent: Accent | None = None) -> Stream:
         """Follow a reading of `text` as its sound comes."""
@@ -114,17 +118,15 @@ class Assessor:
             if alignment is not None:
                 raise InputError(f"{alignment}: an alignment needs the text that was read")
             require()
-        samples = _recording(audio).samples
-        frames, encoder = self._encode(samples), self.models.acoustic.description
-        scores = emissions(frames.probabilities)
-        prompt = settle_asides(scores, prompt or self._recognise(samples, frames), encoder.costs)
+        recording = _recording(audio)
+        samples, frames = recording.samples, self._encode(recording.samples)
+        speech = align_all(
+            samples, frames, prompt or self._recognise(samples, frames), self.models.acoustic.description
+        )
         if alignment is not None:
-            found = read_alignment(Path(alignment), prompt, len(scores), scores)
-        elif prompt.words and has_speech(frames):
-            found = align_learner(scores, prompt, int(speaking(frames.probabilities).sum()), encoder)
-        else:
-            found = Alignment(())
-        return AlignedSpeech(prompt, samples, frames, scores, found, encoder, unshifted=alignment is not None)
+            return with_boundaries(speech, Path(alignment), self._encode)
+        # A recognised text is all that was said, so there is nothing around it, and nothing is missing from it.
+        return speech if prompt is None else the_reading(speech, recording, prompt, self._encode)
 
     def _encode(self, samples: Samples) -> Frames:
         return self.models.acoustic.encode(samples)

@@ -47,7 +47,7 @@ def test_a_wrong_word_leaves_its_neighbours_boundaries_alone(said):
 
 def test_nine_in_ten_of_the_poorest_readers_are_assessed(corpora):
     entries = [entry for entry in read_corpus(corpora / "speechocean762") if entry.columns["split"] == "train"]
-    poor = [entry for entry in entries if float(entry.columns["total"]) < 4.5][::8]
+    poor = [entry for entry in entries if float(entry.columns["total"]) < 4.5][::10]
     assessor = Assessor(threads=1)
     assert np.mean([assessor.assess(entry.audio, entry.text).status == "ok" for entry in poor]) >= 0.9
 

@@ -66,6 +66,10 @@ class EvidenceThresholds:
     """A reading that matches too little will do if all of its words, each taken as tried, have this `likeness`."""
     least_word_likeness: float = 0.24
     """For a prompt of one word, which a wrong sound or two must not turn away."""
+    luck: float = 0.14
+    """What each doubling of the talk around a reading adds to those thresholds, over the root of its credit."""
+    worst_given_excess: float = 1.5
+    """By how much the mean GOP cost of a user's phones, by broad class, may exceed that of the search's phones."""
     worst_gop_cost: float = 3.0
     """The mean GOP cost at a site beyond which other sounds were said there, and neither verdict would be true."""
 

@@ -35,8 +35,8 @@ def small_omissions(passage: Passage) -> list[Correction]:
 def _runs(passage: Passage) -> tuple[list[int], list[list[int]]]:
     """The words left unread at the end, and the other runs of missing words."""
     order = sorted(passage.typed)
-    by_status = groupby(order, key=lambda index: passage.words[index].status)
-    runs = [list(run) for status, run in by_status if status == "skipped"]
+    by_status = groupby(order, key=lambda index: (passage.words[index].status, passage.words[index].lost))
+    runs = [list(run) for (status, lost), run in by_status if status == "skipped" and not lost]
     has_stopped = runs and runs[-1][-1] == order[-1] and len(runs[-1]) >= SHORTEST_STOP
     return runs.pop() if has_stopped else [], runs
 

@@ -51,9 +51,9 @@ class Alignment:
         return word in self.places and self.segments[self.places[word][-1]].contracted
 
 
-def align(scores: Matrix, prompt: Prompt, costs: Costs, beam: float = BEAM) -> Alignment:
+def align(scores: Matrix, prompt: Prompt, costs: Costs, beam: float = BEAM, around: int | None = None) -> Alignment:
     """The best path through the prompt's network. It is empty where the costs allow no path."""
-    network = build_network(prompt, costs)
+    network = build_network(prompt, costs, around)
     path, _ = best_path(scores, network.graph, beam)
     segments: list[AlignedPhone] = []
     start = 0

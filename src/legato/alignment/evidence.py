@@ -1,5 +1,6 @@
 """Whether a recording can support a result, and a verdict."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from legato.acoustics.frames import Frames
@@ -9,6 +10,7 @@ from legato.alignment.fit import gop_cost, speaking
 from legato.alignment.script import script_fit
 from legato.alignment.speech import AlignedSpeech
 from legato.assessment import Status
+from legato.phonetics.phones import Seconds
 
 LEAST_SPEECH = 10
 """Frames."""
@@ -17,6 +19,8 @@ MOST_CLIPPED = 0.75
 """Past either of these, about one sure verdict in twenty would be the reverse of the clean recording's."""
 NOTEWORTHY_SHARE = 0.2
 """Of the speech."""
+MOST_MISSING = 0.05
+"""The share of a reading's time that holes may take. A hole counts as a hesitation."""
 
 HINTS: dict[Status, str] = {
     "no_speech": "Check that the right microphone is chosen and not muted, and speak close to it.",
@@ -24,6 +28,7 @@ HINTS: dict[Status, str] = {
 }
 MUDDY = "Noise or echo hides the detail, so verdicts are unsure and scores rough: record closer, in a quiet room."
 DISTORTED = "The recording is distorted, so verdicts are unsure and scores rough: lower the microphone's level."
+HOLED = "No scores are given, because the recording lost part of the reading. Record it again."
 
 
 def has_speech(frames: Frames) -> bool:
@@ -31,7 +36,10 @@ def has_speech(frames: Frames) -> bool:
 
 
 class Evidence:
-    def __init__(self, speech: AlignedSpeech, aligned_by_user: bool = False) -> None:
+    def __init__(
+        self, speech: AlignedSpeech, aligned_by_user: bool = False, gaps: Sequence[tuple[Seconds, Seconds]] = ()
+    ) -> None:
+        self._gaps = gaps
         self._speech = speech
         self._speaking = speaking(speech.frames.probabilities)
         self._aligned_by_user = aligned_by_user
@@ -46,8 +54,19 @@ class Evidence:
         fit = script_fit(speech.scores, speech.alignment, speech.prompt, int(self._speaking.sum()))
         return "ok" if fit.is_on_script(speech.encoder.evidence) else "off_script"
 
+    @cached_property
+    def unscored(self) -> str | None:
+        """Why the sound of a reading cannot support scores, if it cannot."""
+        if self.status != "ok" or not (phones := self._speech.phones):
+            return None
+        start, end = phones[0][2], phones[-1][3]
+        missing = sum(last - first for first, last in self._gaps if start < last and first < end)
+        return HOLED if self._speech.lost and missing > MOST_MISSING * (end - start) else None
+
     @property
     def warnings(self) -> tuple[str, ...]:
+        if self.unscored:
+            return (self.unscored,)
         hints = [HINTS[self.status]] if self.status != "ok" else []
         if self.status != "no_speech":
             if (self._contrast[self._speaking] < LEAST_CONTRAST_DB).mean() >= NOTEWORTHY_SHARE:

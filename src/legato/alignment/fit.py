@@ -45,14 +45,19 @@ def gop_cost(scores: Matrix, alignment: Alignment) -> Matrix:
     return (scores[:, : STATES_PER_PHONE * ANY_SPEECH].max(axis=1) - own).clip(0)
 
 
+def phone_credits(gop_costs: Matrix, alignment: Alignment) -> Matrix:
+    """For each segment, from 0 to 1. Only the prompt's phones earn any."""
+    starts, ends, is_phone = np.array([(s.start, s.end, bool(s.phone)) for s in alignment.segments]).T
+    return is_phone * (1 - np.add.reduceat(gop_costs, starts) / (ends - starts) / NO_LIKENESS).clip(0)
+
+
 def match(gop_costs: Matrix, alignment: Alignment, prompt: Prompt, speech_frames: int) -> PromptMatch:
     if not alignment.places:
         return PromptMatch(0, 0, 0)
-    starts, ends, is_phone = np.array([(s.start, s.end, bool(s.phone)) for s in alignment.segments]).T
-    credit = is_phone * (1 - np.add.reduceat(gop_costs, starts) / (ends - starts) / NO_LIKENESS).clip(0)
+    credit, lengths = phone_credits(gop_costs, alignment), [s.end - s.start for s in alignment.segments]
     leaps = sum(after > before + 1 for before, after in pairwise([-1, *alignment.places]))
     phones = max(float(credit.sum()) - LEAP * leaps, 0)
-    frames = float(credit @ (ends - starts) * phones / max(credit.sum(), 1e-9))
+    frames = float(credit @ lengths * phones / max(credit.sum(), 1e-9))
     return PromptMatch(
         phones, phones / sum(len(word.citation) for word in prompt.words), frames / max(speech_frames, 1)
     )

@@ -43,7 +43,8 @@ class Network:
     labels: tuple[Label, ...]
 
 
-def build_network(prompt: Prompt, costs: Costs) -> Network:
+def build_network(prompt: Prompt, costs: Costs, around: int | None = None) -> Network:
+    """`around` is a further sound, which may come before and after the prompt at no cost."""
     builder = _Builder(costs)
     blends = {blend.first: blend for blend in prompt.blends}
     contractions = {contraction.first: contraction for contraction in prompt.contractions}
@@ -71,6 +72,9 @@ def build_network(prompt: Prompt, costs: Costs) -> Network:
             ways = _contracted(prompt, contraction)
             arrivals.setdefault(index + 2, []).extend(builder.alternatives(onset, ways, costs.blend))
     builder.final[builder.between_words([*arrivals.get(len(prompt.words), []), *skipping], NO_WORD)] = 0.0
+    if around is not None:
+        for node in (0, len(builder.final) - 1):
+            builder.arc(node, around, 0.0, Label(NO_WORD), node)
     return builder.finish()
 
 

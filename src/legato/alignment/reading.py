@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from math import inf
+from math import inf, log
 
 from legato.acoustics.description import Costs
-from legato.acoustics.sounds import ANY_SPEECH, IS_WEAK_VOWEL, SILENCE
+from legato.acoustics.sounds import ANY_SPEECH, IS_WEAK_VOWEL, SILENCE, STATES_PER_PHONE
 from legato.acoustics.spectra import Matrix
 from legato.alignment.aligner import AlignedPhone, Alignment, align, moved
 from legato.alignment.anchors import Anchor, find_anchors
@@ -103,11 +103,18 @@ def _with_stumbles(
         first = segments[before].word + 1 if before >= 0 else start.word
         last = segments[after].word if after < len(segments) else stop.word
         if gap and 0 < last - first <= LONGEST_STUMBLE:
-            unscripted = sum(segment.end - segment.start for segment in gap if segment.sound == ANY_SPEECH)
+            unscripted = sum(_speech_in(segment, scores) for segment in gap)
             if _could_hold(unscripted, prompt.words[first:last]):
                 gap = _attempt(gap, scores, prompt, range(first, last), costs)
         yield from gap
         yield from segments[after : after + 1]
+
+
+def _speech_in(segment: AlignedPhone, scores: Matrix) -> int:
+    """Frames. Speech in which the encoder can make out no sound may have been taken for a pause."""
+    if segment.sound == ANY_SPEECH:
+        return segment.end - segment.start
+    return int((scores[segment.start : segment.end, STATES_PER_PHONE * SILENCE] < log(0.5)).sum())
 
 
 def _could_hold(frames: int, words: Sequence[PromptWord]) -> bool:

@@ -1,7 +1,7 @@
 """Whether the speech is a reading of the prompt at all. A forced aligner would fit the prompt to anything."""
 
 from dataclasses import dataclass, replace
-from math import inf
+from math import inf, log2, sqrt
 
 from legato.acoustics.description import Costs, EncoderDescription, EvidenceThresholds
 from legato.acoustics.spectra import Matrix
@@ -23,19 +23,20 @@ class ScriptFit:
     match: PromptMatch
     likeness: float = 0.0
     """Of an alignment that has every word."""
+    chances: float = 1.0
+    """How many times as much speech there was to choose this from. The best of many stretches fits better by luck."""
 
     def is_on_script(self, least: EvidenceThresholds) -> bool:
         found, is_short = self.match, self.words in SHORT_SENTENCE
+        luck = least.luck * log2(max(self.chances, 1)) / sqrt(max(found.phones, 1))
         if self.words == 1:
-            return self.likeness >= least.least_word_likeness
+            return self.likeness - luck >= least.least_word_likeness
+        is_long = found.phones >= least.long_match_phones
         return (
-            found.mutual >= (least.least_short_match if is_short else least.least_match)
-            or (
-                found.phones >= least.long_match_phones
-                and max(found.of_prompt, found.of_speech) >= least.long_match_share
-            )
-            or (found.phones >= least.opening_phones and found.of_speech >= least.opening_share)
-            or (not is_short and self.likeness >= least.least_likeness)
+            found.mutual - luck >= (least.least_short_match if is_short else least.least_match)
+            or (is_long and max(found.of_prompt, found.of_speech) >= least.long_match_share)
+            or (found.phones >= least.opening_phones and found.of_speech - luck >= least.opening_share)
+            or (not is_short and self.likeness - luck >= least.least_likeness)
         )
 
 

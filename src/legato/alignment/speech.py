@@ -32,6 +32,10 @@ class AlignedSpeech:
     """Of the encoder that gave `frames`."""
     unshifted: bool = False
     """Whether the boundaries are to be reported just as `alignment` has them, as a user's own are."""
+    lost: frozenset[int] = frozenset()
+    """The words that the recording lost, which the reader is not to be blamed for."""
+    warnings: tuple[str, ...] = ()
+    """What was left out of the recording, or allowed for."""
 
     @property
     def boundary_offsets(self) -> dict[str, float]:

@@ -37,7 +37,7 @@ def list_words(
             judged = reductions.get(index), liaisons.get(index)
             word = Word(typed.text, "said", said[0].start, said[-1].end, None, said, *judged)
         else:
-            word = Word(typed.text, "skipped", None, None)
+            word = Word(typed.text, "skipped", None, None, lost=index in speech.lost)
         words.append(replace(word, offset=typed.offset, ends_phrase=typed.ends_phrase))
         words += added_after(index)
     return tuple(words), positions

@@ -19,6 +19,7 @@ for command in (
     sound_measures.habits,
     sound_measures.contractions,
     real_speech.slips,
+    real_speech.classrooms,
     real_speech.robustness,
     real_speech.stability,
     teaching.advice,

@@ -1,4 +1,4 @@
-"""`legato evaluate slips`, `robustness` and `stability`: speech as it really comes."""
+"""`legato evaluate slips`, `classrooms`, `robustness` and `stability`: speech as it really comes."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -28,6 +28,17 @@ def slips(corpus: CorpusOptions, limit: LimitOption = None, form: FormatOption =
     from legato.evaluation.trials import TrialAssessor
 
     figures = measure_slips(spaced(corpus.read(), limit), TrialAssessor(threads=THREADS), progress)
+    show(figures, trial_lines(figures), form)
+
+
+def classrooms(corpus: CorpusOptions, limit: LimitOption = None, form: FormatOption = FiguresFormat.TERMINAL) -> None:
+    """Whether a reading keeps its total after another reading, amid other talk, and under babble."""
+    from legato.assessor import Assessor
+    from legato.evaluation.classrooms import measure_classrooms
+    from legato.evaluation.sound_tables import trial_lines
+
+    entries = corpus.read()
+    figures = measure_classrooms(spaced(entries, limit), entries, Assessor(threads=THREADS), progress)
     show(figures, trial_lines(figures), form)
 
 

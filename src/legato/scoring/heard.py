@@ -23,4 +23,5 @@ def heard_in(speech: AlignedSpeech) -> Heard:
 
 
 def completeness_of(speech: AlignedSpeech) -> float:
-    return len(speech.alignment.places) / max(len(speech.prompt.words), 1)
+    """Of the words that the recording did not lose."""
+    return len(speech.alignment.places) / max(len(speech.prompt.words) - len(speech.lost), 1)

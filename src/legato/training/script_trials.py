@@ -9,7 +9,7 @@ from statistics import fmean
 
 import numpy as np
 
-from legato.acoustics.description import Costs, EvidenceThresholds
+from legato.acoustics.description import Costs, EncoderDescription, EvidenceThresholds
 from legato.acoustics.model import AcousticModel
 from legato.acoustics.spectra import HOP, Matrix
 from legato.alignment.emissions import emissions
@@ -17,6 +17,7 @@ from legato.alignment.evidence import LEAST_SPEECH
 from legato.alignment.fit import speaking
 from legato.alignment.reading import align_reading
 from legato.alignment.script import SHORT_SENTENCE, ScriptFit, align_struggle, script_fit
+from legato.alignment.takes import best_fit
 from legato.evaluation.minimal_pairs import minimal_pairs
 from legato.text import read_prompt
 from legato.text.word_classes import is_content_word
@@ -31,6 +32,8 @@ WELL_SAID = 8
 POOR_TOTAL = 4.5
 WRONG_PROMPTS, PASSAGE = 3, 10
 """For each recording: how many other sentences are tried, and how many make a long text."""
+TALK_RECORDINGS, TALK_TRIALS = (10, 60), 100
+"""About half a minute of other sentences, or some minutes, by turns."""
 LEAD_IN = 25
 """Frames. An excerpt gets so much of its recording's own start on each side, as the quiet of the same room."""
 
@@ -38,7 +41,9 @@ OWN, POOR, OWN_SHORT = "the right prompt", "a poor reader's prompt", "the right 
 OWN_START, OWN_WORD, NEAR_WORD = "the right start of a longer text", "the right word", "a word with one sound wrong"
 OTHER, OTHER_SHORT, OTHER_WORD = "another prompt", "another short sentence", "another word"
 OTHER_LONG, FEW_WORDS = "another long text", "a long text, for a few other words"
+OWN_AMID, OTHER_AMID = "the right prompt, amid talk", "a prompt that is not in the talk"
 WEIGHTS = {
+    **{OWN_AMID: -2.0, OTHER_AMID: 4.0},
     **{OWN: -10.0, POOR: -2.0, OWN_SHORT: -3.0, OWN_START: -1.0, OWN_WORD: -3.0, NEAR_WORD: -3.0},
     **{OTHER: 4.0, OTHER_SHORT: 3.0, OTHER_WORD: 1.0, OTHER_LONG: 4.0, FEW_WORDS: 4.0},
 }
@@ -57,12 +62,15 @@ def script_trials(speech: Sequence[Utterance], model: AcousticModel, costs: Cost
     """Too few poor readers are held out, so theirs are the only recordings that the encoder may have learnt from."""
     rng, trials, sample = np.random.default_rng(0), defaultdict(list), held_out_sample(speech)
     texts = [_spellings(utterance) for utterance in sample]
-    for utterance, own in zip(sample, texts, strict=True):
+    heard = [model.encode(utterance.samples()).probabilities for utterance in sample]
+    for utterance, own, whole in zip(sample, texts, heard, strict=True):
         unlike = [text for text in texts if text != own]
         others = [unlike[row] for row in rng.integers(len(unlike), size=PASSAGE)]
-        for name, probabilities, words in _cases(utterance, others, model, costs, rng):
+        for name, probabilities, words in _cases(utterance, whole, others, model, costs, rng):
             if speaking(probabilities).sum() >= LEAST_SPEECH:
                 trials[name].append(_fit(probabilities, words, costs))
+    for name, fit in _amid_talk(sample, heard, replace(model.description, costs=costs), rng):
+        trials[name].append(fit)
     for utterance in _spread([u for u in speech if _is_poor(u)], POOR_READERS):
         trials[POOR].append(_fit(model.encode(utterance.samples()).probabilities, _spellings(utterance), costs))
     return trials
@@ -80,10 +88,14 @@ def merit_of(trials: Trials, least: EvidenceThresholds) -> float:
 
 
 def _cases(
-    utterance: Utterance, others: Sequence[list[str]], model: AcousticModel, costs: Costs, rng: np.random.Generator
+    utterance: Utterance,
+    whole: Matrix,
+    others: Sequence[list[str]],
+    model: AcousticModel,
+    costs: Costs,
+    rng: np.random.Generator,
 ) -> Iterator[tuple[str, Matrix, Sequence[str]]]:
     samples, own, passage = utterance.samples(), _spellings(utterance), [word for text in others for word in text]
-    whole = model.encode(samples).probabilities
     found = align_reading(emissions(whole), utterance.prompt, costs)
 
     def excerpt(first: int, last: int) -> Matrix:
@@ -119,6 +131,19 @@ def _cases(
         unlike = (word for word in passage if len(set(_prompt(word).words[0].citation) & set(phones)) < 2)
         if other_word := next(filter(is_content_word, unlike), None):
             yield OTHER_WORD, alone, [other_word]
+
+
+def _amid_talk(
+    sample: Sequence[Utterance], heard: Sequence[Matrix], encoder: EncoderDescription, rng: np.random.Generator
+) -> Iterator[tuple[str, ScriptFit]]:
+    """The recordings are joined as frames."""
+    for number, row in enumerate(rng.permutation(len(sample))[:TALK_TRIALS]):
+        prompt = sample[row].prompt
+        others = [frames for other, frames in zip(sample, heard, strict=True) if other.prompt.text != prompt.text]
+        talk = [others[at] for at in rng.integers(len(others), size=TALK_RECORDINGS[number % 2])]
+        for name, parts in ((OTHER_AMID, talk), (OWN_AMID, [*talk, heard[row]])):
+            probabilities = np.concatenate(parts)
+            yield name, best_fit(emissions(probabilities), speaking(probabilities), prompt, encoder)
 
 
 def _fit(probabilities: Matrix, words: Sequence[str], costs: Costs) -> ScriptFit:

@@ -32,10 +32,10 @@ from legato.training.script_trials import WELL_SAID, held_out_sample, merit_of, 
 from legato.training.speech import Utterance
 
 COST_STEPS = {"skip": 4.0, "unscripted": 8.0, "first_try": 8.0}
-THRESHOLD_STEPS = dict.fromkeys(
-    ("least_match", "least_short_match", "least_likeness", "least_word_likeness", "opening_share", "long_match_share"),
-    0.04,
-)
+THRESHOLD_STEPS = {
+    **dict.fromkeys(("least_match", "least_short_match", "least_likeness", "least_word_likeness"), 0.04),
+    **dict.fromkeys(("opening_share", "long_match_share", "luck"), 0.04),
+}
 FALSE_SLIP, WELL_SAID_SKIPPED = "a slip is reported in an unedited reading", "a well said word is called skipped"
 SLIP_WEIGHTS = {
     "a word put into the prompt is the one skipped word": 1.0,

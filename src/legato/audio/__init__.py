@@ -16,6 +16,7 @@ import numpy as np
 from av.container import InputContainer
 from numpy.typing import NDArray
 
+from legato.audio.wav import mended_wav
 from legato.errors import InputError
 from legato.phonetics.phones import Seconds
 
@@ -34,6 +35,15 @@ SHORT_RECORDING: Seconds = 120
 
 MISSING_END: Seconds = 0.25
 """A file that is shorter than its header says by more than this is cut off. Codecs' padding accounts for less."""
+
+SHORTEST_GAP: Seconds = 0.1
+"""A step in the timestamps from which sound is missing. A browser's clock strays by less."""
+LONGEST_GAP: Seconds = 60
+"""No more silence than this is put in for one, since a damaged timestamp may point anywhere."""
+SIGNATURES = {"aiff": slice(0, 4), "caf": slice(0, 8), "mov": slice(4, 12), "w64": slice(0, 16)}
+"""Where files of these formats all begin alike. Of several that are joined end to end, FFmpeg reads only the first."""
+LONGEST_TRAILER = 1 << 23
+"""Bytes."""
 
 LEVEL_FRAME = SAMPLE_RATE // 50
 BACKGROUND_PERCENTILE = 10
@@ -57,6 +67,10 @@ Source = str | os.PathLike[str] | bytes | BinaryIO
 class Recording:
     samples: Samples
     warnings: tuple[str, ...] = ()
+    gaps: tuple[tuple[Seconds, Seconds], ...] = ()
+    """From when to when silence stands in for sound that the file has lost."""
+    is_cut_off: bool = False
+    """The file shows that it has lost its end."""
 
     @property
     def duration(self) -> float:
@@ -65,7 +79,10 @@ class Recording:
     def excerpt(self, start: Seconds, end: Seconds | None = None) -> "Recording":
         """The part from `start` to `end`, whose times then count from `start`."""
         stop = None if end is None else round(end * SAMPLE_RATE)
-        return Recording(self.samples[round(start * SAMPLE_RATE) : stop], self.warnings)
+        until = self.duration if end is None else min(end, self.duration)
+        gaps = tuple((max(a, start) - start, min(b, until) - start) for a, b in self.gaps if a < until and b > start)
+        is_cut_off = self.is_cut_off and until == self.duration
+        return Recording(self.samples[round(start * SAMPLE_RATE) : stop], self.warnings, gaps, is_cut_off)
 
 
 def read_audio(source: Source, *, channel: int | None = None) -> Recording:
@@ -185,6 +202,8 @@ def _open_with_audio(file: _NamelessFile) -> InputContainer:
 def _read(file: _NamelessFile, channel: int | None) -> Recording:
     if file.size <= 0:
         raise InputError("the file is empty")
+    if mended := mended_wav(file.read_at, file.size):
+        file = _NamelessFile(io.BufferedReader(mended))
     with _open_with_audio(file) as container:
         decoder = _Decoder(container)
         blocks = _whole_if_short(decoder.blocks())
@@ -205,7 +224,10 @@ def _read(file: _NamelessFile, channel: int | None) -> Recording:
             samples = _mix(decoder.blocks(), weights)
     else:
         samples = _mix(blocks, _channel_weights(blocks) if mixing else weights)
-    return Recording(samples, tuple(_warnings(decoder, file)))
+    is_joined = _is_joined(file, decoder)
+    is_short = (decoder.promised or 0) - decoder.duration > MISSING_END or _ends_early(file, decoder.container_name)
+    warnings = tuple(_warnings(decoder, is_short, is_joined))
+    return Recording(samples, warnings, tuple(decoder.gaps), is_short or is_joined)
 
 
 def _whole_if_short(blocks: Iterator[Samples]) -> list[Samples] | None:
@@ -259,6 +281,9 @@ class _Decoder:
         self.promised = _stated_duration(container) if self._header_is_exact() else None
         self.channels = 1
         self.duration: Seconds = 0
+        self.has_other_tracks = len(container.streams) > 1
+        self.bytes_read = 0
+        self.gaps: list[tuple[Seconds, Seconds]] = []
         self.damaged = False
         self.not_numbers = False
 
@@ -301,20 +326,30 @@ class _Decoder:
             yield from resampler.resample(None)
 
     def _frames(self) -> Iterator[av.AudioFrame]:
-        """Silence stands in for a late start and for damaged packets, so that what follows keeps its time."""
-        owed = self._late_start()
+        """Silence stands in for a late start, and for packets that are damaged or missing, so that times stay true."""
+        late, tick = self._late_start(), float(self._stream.time_base or 0)
+        given, lost, due = 0.0, 0.0, None
         try:
             for packet in self._container.demux(self._stream):
+                if packet.pos is not None:
+                    self.bytes_read = max(self.bytes_read, packet.pos + packet.size)
                 try:
                     frames = self._stream.decode(packet)
                 except av.FFmpegError:
                     self.damaged = True
-                    owed += float((packet.duration or 0) * (self._stream.time_base or 0))
+                    lost += (packet.duration or 0) * tick
                     continue
-                if owed and frames:
-                    yield from _silence(owed, like=frames[0])
-                    owed = 0
-                yield from frames
+                for frame in frames:
+                    time, length = None if frame.pts is None else frame.pts * tick, frame.samples / frame.sample_rate
+                    if time is not None and due is not None and time - due >= SHORTEST_GAP:
+                        lost = max(lost, min(time - due, LONGEST_GAP))
+                    if lost:
+                        self.gaps.append((given + late, given + late + lost))
+                    if late or lost:
+                        yield from _silence(late + lost, like=frame)
+                    given, late, lost = given + late + lost + length, 0.0, 0.0
+                    due = None if time is None else time + length
+                    yield frame
         except av.FFmpegError:
             self.damaged = True
 
@@ -374,13 +409,31 @@ def _mix(blocks: Iterable[Samples], weights: Samples) -> Samples:
     return np.frombuffer(mixed, np.float32)
 
 
-def _warnings(decoder: _Decoder, file: _NamelessFile) -> Iterator[str]:
-    if (decoder.promised or 0) - decoder.duration > MISSING_END or _ends_early(file, decoder.container_name):
+def _warnings(decoder: _Decoder, is_short: bool, is_joined: bool) -> Iterator[str]:
+    if is_joined:
+        yield (
+            f"The file is several files joined end to end: only the first {decoder.duration:.1f} s could be read. "
+            "Join them in an audio editor."
+        )
+    elif is_short:
         yield f"The file is cut off: only its first {decoder.duration:.1f} s could be read."
     elif decoder.damaged:
         yield "The file is damaged: part of its sound could not be read."
+    elif decoder.gaps:
+        missing, first = sum(end - start for start, end in decoder.gaps), decoder.gaps[0][0]
+        where = (
+            f"at {first:.1f} s" if len(decoder.gaps) == 1 else f"in {len(decoder.gaps)} places from {first:.1f} s on"
+        )
+        yield f"The file has no sound for {missing:.1f} s, {where}. The device or the connection may have dropped it."
     if decoder.not_numbers:
         yield "Some samples were not numbers, and were read as silence."
+
+
+def _is_joined(file: _NamelessFile, decoder: _Decoder) -> bool:
+    place = SIGNATURES.get(decoder.container_name.split(",")[0])
+    if place is None or not decoder.bytes_read or decoder.has_other_tracks:
+        return False
+    return file.read_at(0, place.stop)[place] in file.read_at(decoder.bytes_read, LONGEST_TRAILER)
 
 
 def _ends_early(file: _NamelessFile, container_name: str) -> bool:

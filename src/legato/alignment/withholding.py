@@ -1,0 +1,22 @@
+"""What is taken out of a result because its sound cannot support it."""
+
+from dataclasses import replace
+
+from legato.alignment.evidence import Evidence
+from legato.assessment import Assessment, Word
+
+
+def for_its_sound(result: Assessment, evidence: Evidence) -> Assessment:
+    if evidence.unscored:
+        words = tuple(map(_unscored, result.words))
+        return replace(result, words=words, scores=None, grades={}, l1=None, habits=(), advice=())
+    if result.scores and any(word.lost for word in result.words):
+        # A lost word takes nothing from the total. It was not heard all the same.
+        said = [word.status == "said" for word in result.words if word.status != "added"]
+        return replace(result, scores=replace(result.scores, completeness=round(10 * sum(said) / len(said), 2)))
+    return result
+
+
+def _unscored(word: Word) -> Word:
+    phones = tuple(replace(phone, score=None) for phone in word.phones)
+    return replace(word, score=None, phones=phones, stress=None, lost=word.status == "skipped")

@@ -1,0 +1,190 @@
+"""Recordings as classrooms make them: two readings, talk around one, lost sound, and boundaries that do not fit."""
+
+import json
+
+import numpy as np
+import pytest
+from encoded_audio import encode
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from planted import planted
+from textgrids import write_textgrid
+from typer.testing import CliRunner
+
+from legato import Assessor
+from legato.acoustics.description import EncoderDescription
+from legato.alignment.evidence import HOLED
+from legato.alignment.reading import align_reading
+from legato.alignment.recordings import BEGINS_LATE, CUT_OFF
+from legato.alignment.takes import find_take
+from legato.audio import SAMPLE_RATE, Recording, read_audio
+from legato.cli import app
+from legato.cli.assess import EXAMPLE
+from legato.corpus.layouts import read_corpus
+from legato.errors import InputError
+from legato.text import read_prompt
+from legato.textgrid import Interval, Tier
+
+TEXT = "We can meet at the station and pick up a cup of coffee for the train."
+WORDS = "green table silver wagon valley window garden pocket mountain sugar basket candle dragon feather".split()  # noqa: SIM905
+TALK = "chief zoo joy thigh show huge beige youth voice theme".split()  # noqa: SIM905
+
+
+@pytest.fixture(scope="module")
+def assessor():
+    return Assessor(threads=1)
+
+
+@pytest.fixture(scope="module")
+def samples():
+    return read_audio(EXAMPLE).samples
+
+
+@pytest.fixture(scope="module")
+def assess(assessor):
+    return lambda *parts, text=TEXT: assessor.assess(Recording(np.concatenate(parts, dtype=np.float32)), text)
+
+
+@pytest.fixture(scope="module")
+def plain(assess, samples):
+    return assess(samples)
+
+
+def at(seconds):
+    return round(seconds * SAMPLE_RATE)
+
+
+def take_in(parts, text):
+    """Each part is words, and a pause follows it. Also gives the frame at which each part begins."""
+    said = [" ".join(phone for word in read_prompt(" ".join(part)).words for phone in word.citation) for part in parts]
+    script = [(phone, 8) for part in said for phone in [*part.split(), *"________"]]
+    scores, prompt, encoder = planted(script), read_prompt(" ".join(text)), EncoderDescription()
+    speaking = np.repeat([phone != "_" for phone, _ in script], 8)
+    starts = np.cumsum([0, *(8 * (len(part.split()) + 8) for part in said)])
+    return find_take(scores, speaking, align_reading(scores, prompt, encoder.costs), prompt, encoder), starts
+
+
+@settings(max_examples=25)
+@given(st.sampled_from([1, 4, 9, 50]), st.lists(st.sampled_from(["talk", "reading"]), max_size=3), st.booleans())
+def test_the_take_is_the_last_reading_whatever_lies_around_it(count, before, has_talk_after):
+    text = np.random.default_rng(count).choice(WORDS, count).tolist()
+    parts = [*(TALK if kind == "talk" else text for kind in before), text, *[TALK] * has_talk_after]
+    take, starts = take_in(parts, text)
+    if len(parts) == 1:
+        assert take is None
+    else:
+        assert starts[len(before)] - 64 <= take.start <= starts[len(before)]
+        assert starts[len(before) + 1] - 64 <= take.end <= starts[len(before) + 1]
+        assert take.is_repeat == ("reading" in before)
+
+
+def test_a_second_try_that_is_given_up_does_not_replace_a_whole_reading():
+    take, starts = take_in([WORDS, WORDS[:4]], WORDS)
+    assert (take.start, take.is_repeat) == (0, False)
+    assert take.end <= starts[1]
+
+
+def test_an_interruption_does_not_end_the_reading():
+    assert take_in([WORDS[:12], TALK, WORDS[12:]], WORDS)[0] is None
+
+
+def test_a_fresh_start_from_the_top_costs_nothing(assess, samples, plain):
+    result = assess(samples[: at(plain.words[5].end)], samples)
+    assert result.scores.total == pytest.approx(plain.scores.total, abs=0.4)
+    assert {word.status for word in result.words} == {"said"}
+    assert "two readings" in result.warnings[0]
+
+
+def test_a_learner_who_repeats_after_a_better_reader_gets_their_own_grade(assess, corpora):
+    entries = {entry.id: entry for entry in read_corpus(corpora / "accent-archive")}
+    teacher, learner = (read_audio(entries[name].audio).samples for name in ("english1", "spanish1"))
+    text = entries["spanish1"].text
+    both, alone = assess(teacher, learner, text=text), assess(learner, text=text)
+    assert both.scores.total == pytest.approx(alone.scores.total, abs=0.4)
+    assert min(word.start for word in both.words if word.status == "said") >= len(teacher) / SAMPLE_RATE
+    assert "two readings" in both.warnings[0]
+
+
+def test_talk_around_the_reading_is_no_part_of_it(assess, samples, plain, corpora):
+    talk = read_audio(read_corpus(corpora / "librispeech")[0].audio).samples
+    result = assess(talk, samples, talk)
+    assert result.scores.total == pytest.approx(plain.scores.total, abs=0.4)
+    assert {word.status for word in result.words} == {"said"}
+    assert result.words[0].start == pytest.approx(plain.words[0].start + len(talk) / SAMPLE_RATE, abs=0.05)
+    assert "left out" in result.warnings[0]
+    assert assess(talk, talk).status == "off_script"
+
+
+def vowel_of(word):
+    phone = next(phone for phone in word.phones if phone.phone.endswith("1"))
+    return at((phone.start + phone.end) / 2)
+
+
+def test_a_recording_that_ends_in_mid_word_was_cut_off(assess, samples, plain):
+    result = assess(samples[: vowel_of(plain.words[12])])
+    assert result.warnings == (CUT_OFF,)
+    assert [word.lost for word in result.words] == [False] * 12 + [True] * 4
+    assert not {"stopped", "skipped"} & {advice.code for advice in result.advice}
+    assert result.scores.total == pytest.approx(plain.scores.total, abs=1)
+    assert result.scores.completeness == 7.5
+
+
+def test_a_recording_that_begins_in_mid_word_began_late(assess, samples, plain):
+    result = assess(samples[vowel_of(plain.words[5]) :])
+    assert result.warnings == (BEGINS_LATE,)
+    assert [word.lost for word in result.words] == [True] * 6 + [False] * 10
+
+
+def test_a_reader_who_falls_silent_did_stop_early(assess, samples, plain):
+    result = assess(samples[: at(plain.words[12].end)], np.zeros(at(0.4)))
+    assert (result.warnings, result.advice[0].code) == ((), "stopped")
+
+
+def test_a_hole_in_the_reading_gives_no_score_and_no_blame(assessor, samples, plain):
+    hole, holed = (plain.words[7].start, plain.words[11].end), samples.copy()
+    holed[at(hole[0]) : at(hole[1])] = 0
+    result = assessor.assess(Recording(holed, gaps=(hole,)), TEXT)
+    assert (result.status, result.scores, result.advice, result.warnings) == ("ok", None, (), (HOLED,))
+    assert all(word.score is None and word.lost == (word.status == "skipped") for word in result.words)
+
+
+def textgrid_of(result, path, move, phones=True):
+    tiers = {"words": [(word, word.text) for word in result.words]}
+    if phones:
+        tiers["phones"] = [(phone, phone.phone) for word in result.words for phone in word.phones]
+    moved = {name: [Interval(move(s.start), move(s.end), label) for s, label in tier] for name, tier in tiers.items()}
+    return write_textgrid(path, *(Tier(name, tuple(intervals)) for name, intervals in moved.items()))
+
+
+@pytest.mark.parametrize(("offset", "phones"), [(0.05, True), (-0.07, True), (0.08, False)])
+def test_scores_do_not_depend_on_a_small_offset_and_the_times_stay_the_users(assessor, plain, tmp_path, offset, phones):
+    true, moved = (
+        assessor.assess(EXAMPLE, TEXT, alignment=textgrid_of(plain, tmp_path / "a.TextGrid", move, phones))
+        for move in (lambda time: time, lambda time: time + offset)
+    )
+    assert moved.scores.total == pytest.approx(true.scores.total, abs=0.3)
+    assert [word.end - offset for word in moved.words] == pytest.approx([word.end for word in true.words], abs=0.011)
+    assert ("late" if offset > 0 else "early") in moved.warnings[0]
+    assert not true.warnings
+
+
+@pytest.mark.parametrize("move", [lambda time: 0.8 * time, lambda time: 0.4 + 0.7 * time])
+def test_boundaries_that_fit_at_no_offset_are_refused(assessor, plain, tmp_path, move):
+    with pytest.raises(InputError, match=r"a\.TextGrid: its boundaries do not fit"):
+        assessor.assess(EXAMPLE, TEXT, alignment=textgrid_of(plain, tmp_path / "a.TextGrid", move))
+
+
+def test_another_readers_textgrid_of_the_same_sentence_is_refused(assessor, corpora):
+    entries = [entry for entry in read_corpus(corpora / "timit-sample") if entry.id.endswith("sa1")]
+    longest = max(entries, key=lambda entry: read_audio(entry.audio).duration)
+    for other in [entry for entry in entries if entry is not longest][:3]:
+        with pytest.raises(InputError, match="do not fit"):
+            assessor.assess(longest.audio, longest.text, alignment=other.path("labels"))
+
+
+def test_classrooms_are_measured_on_a_corpus(samples, tmp_path):
+    (tmp_path / "one.wav").write_bytes(encode(samples))
+    (tmp_path / "one.txt").write_text(TEXT)
+    figures = json.loads(CliRunner().invoke(app, ["evaluate", "classrooms", str(tmp_path), "--format", "json"]).stdout)
+    assert figures["rates"]["after another reading: within 0.4"]["share"]["value"] == 1
+    assert figures["rates"]["alone: said to hold other speech"]["share"]["value"] == 0
