@@ -24,6 +24,7 @@ EVEN_BEAT = 1.0
 SHORT_CLAUSE, SHORT_RUN = 10, 2
 """Words: between two marks of punctuation, and between two pauses."""
 _PUNCTUATION = re.compile(r"[^\w\s*\[\]'’-]|\n\s*\n")
+_GRAMMAR = classes.FUNCTION_WORDS - {"one"}
 _LEAN_FORWARD = classes.ARTICLES | classes.POSSESSIVES | classes.SUBJECT_ONLY | classes.word_set("of to at from with")
 _INVITES_PAUSE = re.compile(r"[\r\n\t\"“”«»]|\s['‘]|['’]\s")
 
@@ -92,7 +93,7 @@ def _listed(prompt: Prompt) -> set[int]:
     for place, word in enumerate(prompt.words):
         if word.ends_phrase:
             spellings = [each.spelling for each in prompt.words[first : place + 1]]
-            if not any(each in classes.FUNCTION_WORDS or classes.is_finite_verb(each) for each in spellings):
+            if not any(each in _GRAMMAR or classes.is_finite_verb(each) for each in spellings):
                 listed.update(range(first, place + 1))
             first = place + 1
     return listed

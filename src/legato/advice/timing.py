@@ -41,7 +41,7 @@ def _pause_corrections(phrase: Sequence[SpokenWord], passage: Passage, prompt: P
     for word, pause in faults:
         group = next(group for group in groups if word.index <= group[-1].index)
         between = f"{passage.quote(word.index)} and {passage.quote(word.index + 1)}"
-        if group[-1] is not phrase[-1]:
+        if group[-1].place + 1 < len(prompt.words):
             instead = f" If you need to, breathe after {passage.quote(group[-1].index)}."
         elif group[0].place:
             instead = f" If you need to, breathe before {passage.quote(group[0].index)}."

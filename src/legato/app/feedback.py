@@ -30,6 +30,7 @@ def give_feedback(result: Assessment) -> Feedback:
 
 
 def compare_with_model(result: Assessment, model: Assessment | None) -> str:
-    """The chart of syllables again, with the model voice's beside the learner's where it could be timed."""
+    """The syllables and the tune again, with the model voice's beside the learner's where it could be timed."""
     beside = ResultView.whole(model, name="the model") if model and model.status == "ok" else None
-    return ResultView.whole(result, beside=beside).draw("syllables") if result.status == "ok" else ""
+    view = ResultView.whole(result, beside=beside) if result.status == "ok" else None
+    return view.draw("syllables") + view.draw("melody") if view else ""

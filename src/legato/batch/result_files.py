@@ -27,11 +27,12 @@ class ResultFiles:
     textgrid: Path
     page: Path
     stamp: Path
+    pitch_tier: Path
 
     @classmethod
     def of(cls, entry_id: str, folder: Path) -> "ResultFiles":
         stem = file_stem(entry_id)
-        names = f"{stem}.json", f"{stem}.TextGrid", page_name(entry_id), f"{RECORDS}/{stem}.stamp"
+        names = f"{stem}.json", f"{stem}.TextGrid", page_name(entry_id), f"{RECORDS}/{stem}.stamp", f"{stem}.PitchTier"
         return cls(*(folder / name for name in names))
 
 

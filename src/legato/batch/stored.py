@@ -3,6 +3,7 @@
 The stamp is written first and the JSON last. So wherever a run is killed, a JSON file that is there is finished work.
 """
 
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from legato.batch.result_files import ResultFiles
 from legato.corpus.entry import Entry
 from legato.errors import InputError
 from legato.files import digest, file_digest, write_whole_bytes
+from legato.reports.intonation import to_pitch_tier
 from legato.reports.output import Output, is_result
 from legato.reports.pages import is_legato_page
 from legato.reports.praat import to_textgrid
@@ -31,6 +33,7 @@ class Stamp(msgspec.Struct, frozen=True, kw_only=True):
     json: str
     textgrid: str
     page_title: str = ""
+    pitch_tier: str = ""
 
 
 class StoredResult:
@@ -85,8 +88,15 @@ class StoredResult:
             output.check(replacement.startswith)
         for output, replacement in reversed(earlier):
             output.remove(replacement)
-        self._write_stamp(Stamp(inputs=inputs, audio=audio, json=digest(json), textgrid=digest(textgrid)))
+        pitch_tier, pitch_path = _encoded(to_pitch_tier(assessment)), self._files.pitch_tier
+        if stamp and pitch_path.is_file() and file_digest(pitch_path) == stamp.pitch_tier:
+            pitch_path.unlink()
+        digests = {"json": digest(json), "textgrid": digest(textgrid), "pitch_tier": digest(pitch_tier)}
+        self._write_stamp(Stamp(inputs=inputs, audio=audio, format=1, **digests))
         write_whole_bytes(self._files.textgrid, textgrid)
+        # One that is still there is the user's own, or was edited.
+        if assessment.pitch and not os.path.lexists(pitch_path):
+            write_whole_bytes(pitch_path, pitch_tier)
         write_whole_bytes(self._files.json, json)
 
     def has_page(self, title: str) -> bool:

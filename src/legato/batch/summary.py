@@ -6,6 +6,7 @@ from legato.assessment import Assessment
 from legato.corpus.entry import Entry
 from legato.reports.classroom import FAILED
 from legato.reports.counts import count_liaisons, count_reductions
+from legato.reports.intonation import DELIVERY_COLUMNS, delivery_cells
 from legato.reports.sounds import habits_label
 from legato.reports.table import L1_COLUMNS, RHYTHM_COLUMNS, SCORE_COLUMNS, Row, grading_cells, rhythm_cells
 
@@ -16,6 +17,7 @@ COLUMNS = (
     *L1_COLUMNS,
     *RHYTHM_COLUMNS,
     *("text", "recognised", "warnings", "habits"),
+    *DELIVERY_COLUMNS,
 )
 
 LONGEST_TEXT = 32_000
@@ -40,6 +42,7 @@ def result_row(entry: Entry, assessment: Assessment) -> Row:
     if (linked := count_liaisons(assessment.words)).judged:
         row |= {"linked_share": linked.share, "liaisons_judged": linked.judged}
     row |= grading_cells(assessment)
+    row |= delivery_cells(assessment)
     if assessment.rhythm:
         row |= rhythm_cells(assessment.rhythm)
     return row

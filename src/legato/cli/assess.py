@@ -28,6 +28,7 @@ class ResultFormat(StrEnum):
     terminal = "terminal"
     json = "json"
     textgrid = "textgrid"
+    pitchtier = "pitchtier"
     csv = "csv"
     html = "html"
 
@@ -35,6 +36,7 @@ class ResultFormat(StrEnum):
 SUFFIXES = {
     ".json": ResultFormat.json,
     ".textgrid": ResultFormat.textgrid,
+    ".pitchtier": ResultFormat.pitchtier,
     ".csv": ResultFormat.csv,
     ".html": ResultFormat.html,
     ".htm": ResultFormat.html,
@@ -57,7 +59,7 @@ def assess(
             "--format",
             metavar="FORMAT",
             case_sensitive=False,
-            help="terminal, json, textgrid, csv or html. By default, what the name after --out says.",
+            help="terminal, json, textgrid, pitchtier, csv or html. By default, what the name after --out says.",
         ),
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the result to this file.")] = None,
@@ -123,7 +125,7 @@ def _format_for(out: Path | None) -> ResultFormat:
     suffix = out.suffix.lower() if out else ""
     if suffix not in SUFFIXES:
         raise typer.BadParameter(
-            "give --format, or a name for --out that ends in .json, .TextGrid, .csv, .html or .txt"
+            "give --format, or a name for --out that ends in .json, .TextGrid, .PitchTier, .csv, .html or .txt"
         )
     return SUFFIXES[suffix]
 
@@ -137,7 +139,8 @@ def _deliver(assessment: "Assessment", format_: ResultFormat, out: Path | None) 
         show_assessment(assessment, Console())
         return
     _write(_render(assessment, format_), out)
-    if format_ in (ResultFormat.textgrid, ResultFormat.csv):  # These have no place for a status or a warning.
+    # These have no place for a status or a warning.
+    if format_ in (ResultFormat.textgrid, ResultFormat.pitchtier, ResultFormat.csv):
         from legato.reports import findings
 
         if assessment.status != "ok":
@@ -169,6 +172,10 @@ def _render(assessment: "Assessment", format_: ResultFormat) -> str:
         from legato.reports.table import to_csv
 
         return to_csv(assessment)
+    if format_ is ResultFormat.pitchtier:
+        from legato.reports.intonation import to_pitch_tier
+
+        return to_pitch_tier(assessment)
     if format_ is ResultFormat.textgrid:
         from legato.reports.praat import to_textgrid
 

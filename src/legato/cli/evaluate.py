@@ -2,7 +2,15 @@
 
 import typer
 
-from legato.cli import grade_measures, measures, own_detectors, real_speech, sound_measures, teaching
+from legato.cli import (
+    grade_measures,
+    intonation_measures,
+    measures,
+    own_detectors,
+    real_speech,
+    sound_measures,
+    teaching,
+)
 from legato.cli.option_groups import with_option_groups
 
 app = typer.Typer(no_args_is_help=True)
@@ -18,6 +26,10 @@ for command in (
     sound_measures.pairs,
     sound_measures.habits,
     sound_measures.contractions,
+    intonation_measures.pitch,
+    intonation_measures.tunes,
+    intonation_measures.delivery,
+    intonation_measures.resynthesis,
     real_speech.slips,
     real_speech.classrooms,
     real_speech.robustness,

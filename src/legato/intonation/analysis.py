@@ -67,9 +67,10 @@ def _phrase(accents: Accents, contour: Contour) -> tuple[Phrase, TuneTarget | No
     phrase = Phrase(first.index, last.index, focus, tune_of(movement), contour.range(first.start, last.end))
     if (named := last.typed.tune) is None:
         return phrase, None
-    # A fall-rise starts at the word that the teacher marks, though its rise may make the last word seem the focus.
+    # The tune starts at the word that the teacher marks, though a later one may seem to be the focus.
     marked = [word for word in accents.words if word.typed.stressed]
-    if named == "fall-rise" and marked and tune_of(spread := movement_of(contour, marked[-1], last)) == named:
+    may_spread = phrase.tune != named and (named == "fall-rise" or phrase.tune in ("level", "unsure"))
+    if marked and may_spread and tune_of(spread := movement_of(contour, marked[-1], last)) == named:
         phrase, movement = replace(phrase, tune=named, focus=focus if focus == marked[-1].index else None), spread
     return phrase, TuneTarget(named, phrase.tune, judge_tune(named, movement))
 

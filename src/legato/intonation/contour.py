@@ -15,6 +15,8 @@ STORED_EVERY = 2
 WORD_MARGIN: Seconds = 0.03
 LEAST_RUN = 3
 """Frames. A shorter stretch of voice is not followed."""
+STRAY_FRAMES, STRAY_LEAP = 8, 8.0
+"""Frames, and semitones."""
 LEAST_CREAK, CREAK_DB = 5, -22.0
 """This many frames of a vowel with no pitch, though louder than this, are creak."""
 CREAK_DROP = 3.0
@@ -30,6 +32,7 @@ _SMOOTHING = np.array([1, 2, 3, 2, 1]) / 9
 @dataclass(frozen=True)
 class Contour:
     track: Track
+    sonorants: Mask
     tones: Floats
     """Semitones from the speaker's median, in vowels and sonorants. NaN elsewhere, and where there is no voice."""
     heard: Mask
@@ -74,17 +77,28 @@ def follow_contour(samples: Samples, words: Sequence[Word]) -> Contour:
     vowels = _marked(count, ((phone.start, phone.end) for phone in phones if is_vowel(phone.phone)))
     track = track_pitch(samples, speech, vowels)
     # A boundary may be a frame or two early, and a rise often reaches its top just there.
-    carries_tone = _marked(count, ((phone.start, phone.end + WORD_MARGIN) for phone in filter(is_sonorant, phones)))
-    voiced = np.isfinite(track.hz) & carries_tone
-    for run in runs_of(voiced):
-        voiced[run] = run.stop - run.start >= LEAST_RUN
+    sonorants = _marked(count, ((phone.start, phone.end) for phone in phones if is_sonorant(phone)))
+    voiced = np.isfinite(track.hz) & (sonorants | np.roll(sonorants, frame_at(WORD_MARGIN)))
+    _drop_strays(voiced, track.hz)
     if not voiced.any():
-        return Contour(track, np.full(count, np.nan, np.float32), voiced, np.zeros(count, np.float32))
+        return Contour(track, sonorants, np.full(count, np.nan, np.float32), voiced, np.zeros(count, np.float32))
     tones = np.where(voiced, semitones(track.hz, float(np.median(track.hz[voiced]))), np.nan).astype(np.float32)
     filled = _with_creak(tones, vowels & ~voiced & (track.level > CREAK_DB))
     heard = np.isfinite(filled)
     line = np.interp(np.arange(-2, count + 2), np.flatnonzero(heard), filled[heard])
-    return Contour(track, tones, heard, np.convolve(line, _SMOOTHING, "valid").astype(np.float32))
+    return Contour(track, sonorants, tones, heard, np.convolve(line, _SMOOTHING, "valid").astype(np.float32))
+
+
+def _drop_strays(voiced: Mask, hz: Floats) -> None:
+    """A formant that rings on between pulses of creak looks like a moment of high pitch, just after a fall."""
+    previous = None
+    for run in runs_of(voiced):
+        length = run.stop - run.start
+        is_stray = length < LEAST_RUN
+        if previous and length <= STRAY_FRAMES:
+            last = hz[previous][-STRAY_FRAMES:]
+            is_stray |= last[-1] <= last[0] and semitones(hz[run.start], last[-1]) >= STRAY_LEAP
+        voiced[run], previous = not is_stray, previous if is_stray else run
 
 
 def _with_creak(tones: Floats, pitchless: Mask) -> Floats:

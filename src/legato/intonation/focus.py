@@ -17,7 +17,8 @@ EARLY_FROM, LATE_UP_TO = 8.0, 7.0
 """The lead over all later words from which a word has the focus, and up to which it surely has not."""
 DECLINATION, MOST_DECLINING = 2.5, 2
 """The lead that any accent has for each accent between it and the last, up to this many."""
-NO_LEAD = 3.0
+SURELY_EARLY, NO_LEAD = 12.0, 3.0
+"""A marked word was missed if an earlier one leads it by the first, or if its own lead is under the second."""
 RISING_FROM = 2.5
 """Semitones from the last word's lowest pitch to its end."""
 STANDS_OUT, UNNOTICED = 0.55, 0.25
@@ -64,8 +65,14 @@ class Accents:
             # Only the last of a phrase's marks can be its focus.
             return "met" if prominence >= STANDS_OUT else "missed" if prominence <= UNNOTICED else "unsure"
         if focus < marked.start:
-            return "missed" if is_sure and prominence < STANDS_OUT else "unsure"
+            if not any(self.words[position].is_content for position in marked):
+                return "missed" if is_sure and prominence < STANDS_OUT else "unsure"
+            # Natives often put a small last accent, in creak, after a large one.
+            is_clear = self.lead(focus, marked[-1]) >= SURELY_EARLY and prominence < STANDS_OUT
+            return "missed" if is_sure and is_clear else "unsure"
         lead = max(self.lead(position, focus) for position in marked)
+        if lead >= EARLY_FROM and prominence >= max(self.prominences) and not self._ends_rising():
+            return "met"
         if self._ends_rising():
             # A fall-rise may spread from an early focus to the end, and sounds much like a late rise.
             falls = max(self.cues[position].peak for position in marked) - self.cues[focus].valley >= EARLY_FROM / 2

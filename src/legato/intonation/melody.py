@@ -19,17 +19,18 @@ Corner = tuple[Seconds, float]
 
 OPENING = -0.5
 FIRST_PEAK, LAST_PEAK, BEAT_RISE = 3.5, 1.0, 2.5
-MARKED_GAIN = 2.5
+MARKED_GAIN = 3.5
 """How much higher a word in asterisks is. The beats before it are lower by half as much."""
 NUCLEI: dict[NamedTune | None, tuple[float, float, float, float]] = {
     "fall": (1.0, 2.5, -3.0, -4.5),
     "rise": (-1.5, -2.0, 2.5, 6.5),
-    "fall-rise": (1.5, 3.5, -3.0, 1.5),
+    "fall-rise": (2.0, 4.0, -3.0, 3.0),
     None: (0.5, 2.0, -1.5, -0.5),
 }
 """At the focus's vowel, at its turn, after it, and at the end. None is for a phrase that leads on to the next."""
 TURN: Seconds = 0.06
 GLIDE: Seconds = 0.18
+FADE: Seconds = 0.06
 
 _MARK = re.compile(r"[\W_]*?([?.!…]|\Z|\n\s*\n)")
 
@@ -70,13 +71,14 @@ def _phrase_line(words: Sequence[SpokenWord], tune: NamedTune | None) -> Iterato
         yield word.nucleus.start, peak - BEAT_RISE
         yield word.nucleus.end, peak
     onset, turn, after, final = NUCLEI[tune]
-    start, end = focus.nucleus.start, _end_of_voice(words[-1])
+    start, end, last = focus.nucleus.start, _end_of_voice(words[-1]), words[-1].vowels[-1]
     yield start, onset
     yield start + min(TURN, (end - start) / 4), turn + (MARKED_GAIN if marked and tune != "rise" else 0)
-    yield min(max(focus.nucleus.end, start + GLIDE), start + 0.65 * (end - start)), after
-    if tune == "fall-rise" and words[-1].vowels[-1] is not focus.nucleus:
-        yield words[-1].vowels[-1].start, after
-    yield end, final
+    yield min(max(focus.nucleus.end, start + GLIDE), start + 0.55 * (end - start)), after
+    if tune == "fall-rise" and last is not focus.nucleus:
+        yield last.start, after
+    # The voice fades before its last sound ends, and a rise must be over by then.
+    yield end - min(FADE, (end - max(last.start, start)) / 5), final
 
 
 def _end_of_voice(word: SpokenWord) -> Seconds:

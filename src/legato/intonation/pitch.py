@@ -28,12 +28,14 @@ CUTOFF_HZ = 1000
 RUMBLE_TAPS = 49
 """At `RATE`. Taking away a mean of this length removes rumble and most of the mains hum."""
 SHORTEST_LAG, LONGEST_LAG = RATE // CEILING_HZ, RATE // FLOOR_HZ + 1
+BETTER_SIDE = 0.75
+"""Its weight. In a fast glide, or at the edge of a vowel, only one side of a frame is like it."""
 CANDIDATES = 5
 CHUNK = 2000
 """Frames that are correlated at once, which bounds the memory."""
 
 # The search's costs are in units of correlation. Those with a distance are for each octave.
-VOICED_FROM = 0.6
+VOICED_FROM = 0.63
 OCTAVE_COST = 0.04
 JUMP_COST = 0.9
 VOICING_COST = 0.3
@@ -44,7 +46,7 @@ BACKGROUND_DB, BACKGROUND_COST = 8.0, 0.08
 """The same for each decibel by which it fails to clear the background by this much, since hum has a pitch too."""
 LEAST_BACKGROUND_DB = 18.0
 """A recording whose quietest frames are nearer than this to its loudest has no background to tell by."""
-VOWEL_BONUS = 0.12
+VOWEL_BONUS = 0.15
 REGISTER_OCTAVES = -0.55, 0.9
 """Around the median pitch. A voice rises further than it falls."""
 OUT_OF_REGISTER_COST = 1.0, 0.35
@@ -122,7 +124,9 @@ def _candidates(samples: Samples, first: int, count: int) -> tuple[Floats, Float
     sizes = np.sqrt((total[2 * HOP :] - total[: -2 * HOP]).clip(1e-14)).astype(np.float32)
     sizes = sliding_window_view(sizes, 2 * reach + 1)[::HOP]
     later, earlier = np.s_[:, reach:], np.s_[:, reach::-1]
-    correlation = (products[later] + products[earlier]) / (sizes[:, reach, None] * (sizes[later] + sizes[earlier]))
+    products /= sizes[:, reach, None] * sizes
+    both = products[later], products[earlier]
+    correlation = BETTER_SIDE * np.maximum(*both) + (1 - BETTER_SIDE) * np.minimum(*both)
     return *_peaks(correlation), np.square(sizes[:, reach])
 
 

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from legato.assessment import TargetVerdict
-from legato.intonation.contour import WORD_MARGIN, Contour
+from legato.intonation.contour import WORD_MARGIN, Contour, is_sonorant
 from legato.intonation.spoken import SpokenWord
 from legato.phonetics.phones import Seconds
 from legato.phonetics.tunes import NamedTune, Tune
@@ -13,14 +14,16 @@ from legato.phonetics.tunes import NamedTune, Tune
 ONSET: Seconds = 0.02
 """A consonant disturbs the pitch for about this long into its vowel."""
 LEAD_IN: Seconds = 0.25
-LEAST_FRAMES = 6
+LEAST_FRAMES, MEDIAN_FRAMES = 6, 7
 LEAST_VOICED_SHARE = 0.6
-"""Of the last vowel."""
+"""Of the last vowel and the sonorants after it."""
 LEAST_RISE, LEAST_FALL = 2.0, 2.0
-LEAST_DIP, LEAST_RECOVERY = 1.2, 0.8
+LEAST_DIP, LEAST_RECOVERY, LEAST_SWING = 1.1, 0.7, 2.5
 """Of a fall-rise."""
 OVERSHOOT = 3.0
 """A rise that ends further than this above the peak before its dip is a plain rise from a low start."""
+FOOT = -2.0
+"""From the speaker's median. No rise ends lower."""
 LEVEL_WITHIN = 1.5
 CLEAR = 3.0
 """A tune is contradicted only by a movement of this size."""
@@ -45,10 +48,13 @@ def movement_of(contour: Contour, focus: SpokenWord, last: SpokenWord) -> Moveme
     line = contour.over(start + ONSET, last.end + WORD_MARGIN)
     if len(line) < LEAST_FRAMES:
         return None
+    # A running median takes out the short dips and peaks that consonants make, and keeps a steady rise or fall.
+    line = np.median(sliding_window_view(np.pad(line, MEDIAN_FRAMES // 2, "edge"), MEDIAN_FRAMES), axis=1)
     valley = int(np.argmax(np.maximum.accumulate(line) - line))
     before = contour.over(start - LEAD_IN, start)
     points = before.mean() if len(before) else line[0], line[0], line[: valley + 1].max(), line[valley], line[-1]
-    is_voiced = contour.voiced_share([final]) >= LEAST_VOICED_SHARE
+    ending = [phone for phone in last.word.phones if phone.start >= final.start and is_sonorant(phone)]
+    is_voiced = contour.voiced_share(ending or [final]) >= LEAST_VOICED_SHARE
     lead, first, peak, low, end, lowest, highest = map(float, (*points, line.min(), line.max()))
     return Movement(lead, first, peak, low, end, lowest, highest, is_voiced)
 
@@ -56,15 +62,21 @@ def movement_of(contour: Contour, focus: SpokenWord, last: SpokenWord) -> Moveme
 def tune_of(movement: Movement | None) -> Tune:
     if movement is None:
         return "unsure"
+    tune = _shape(movement)
+    if tune in ("rise", "fall-rise") and movement.end < FOOT:
+        # At the foot of its range a voice wavers, and comes up again out of creak.
+        return "fall" if max(movement.lead, movement.start) - movement.end >= LEAST_FALL else "unsure"
+    return tune
+
+
+def _shape(movement: Movement) -> Tune:
     lead, start, peak, valley, end, lowest, highest, is_voiced = movement
     fall, recovery = peak - valley, end - valley
     if end - lowest >= LEAST_RISE and end - peak > OVERSHOOT:
         return "rise"
     if fall >= LEAST_DIP and recovery >= max(LEAST_RECOVERY, fall / 3):
-        # With no peak of its own, a line that stays under what came before has only wavered at the foot of a fall.
-        return "fall" if peak < lead and end < min(lead - LEAST_FALL, -LEAST_DIP) else "fall-rise"
+        return "fall-rise" if highest - min(lowest, lead) >= LEAST_SWING else "unsure"
     if end - start >= LEAST_RISE and end - start > 2 * (highest - end):
-        # A fall that ends in creak also ends above a start in creak, but under what came before.
         return "rise" if is_voiced or end > lead else "unsure"
     if highest - end >= LEAST_FALL or (max(lead, 0) - end >= LEAST_FALL and recovery < LEAST_RECOVERY):
         return "fall"

@@ -10,6 +10,7 @@ from praatio.utilities.textgrid_io import getTextgridAsStr
 from legato.assessment import Assessment, Phone, Word
 from legato.phonetics.phones import Seconds
 from legato.reports import findings
+from legato.reports.intonation import intonation_tiers
 from legato.reports.sounds import habits_label, verdict_label
 
 TIERS = ("words", "phones", "reduction", "liaison")
@@ -42,6 +43,8 @@ def to_textgrid(assessment: Assessment) -> str:
     if any(phone.verdict for word in assessment.words for phone in word.phones):
         tiers |= _sound_tiers(assessment)
         tiers[MODEL_LABELS] = [(0.0, assessment.duration, _copy_of_marks(tiers, assessment.duration))]
+    if assessment.phrases:
+        tiers |= intonation_tiers(assessment)
     extent = {"xmin": 0, "xmax": assessment.duration}
     grid = [
         {"class": INTERVAL_TIER, "name": name, "entries": list(_in_order(labels, assessment.duration)), **extent}

@@ -7,6 +7,7 @@ from dataclasses import asdict, fields
 from decimal import Decimal
 
 from legato.assessment import Assessment, Phone, ReductionCues, Scores, Word
+from legato.reports.intonation import INTONATION_COLUMNS, intonation_cells
 from legato.reports.sounds import habits_label
 from legato.rhythm.measures import Rhythm
 
@@ -30,6 +31,7 @@ WORD_COLUMNS = (
     *("recognised", *SCORE_COLUMNS, *L1_COLUMNS),
     *("reduction_fault", "liaison_fault", "span_fault", "stress_fault"),
     *("ipa", "syllables", "phone_verdicts", "phones_heard", "inserted", *CUE_COLUMNS, "habits"),
+    *INTONATION_COLUMNS,
 )
 
 
@@ -45,6 +47,8 @@ def word_rows(assessment: Assessment) -> list[Row]:
     for span in assessment.spans:
         for row in rows[span.first : span.last + 1]:
             row |= {"span": span.form, "span_verdict": span.verdict, "span_fault": span.fault}
+    for index, cells in intonation_cells(assessment):
+        rows[index] |= cells
     return rows
 
 

@@ -16,6 +16,7 @@ from legato.assessment import Advice, Assessment, Sound
 from legato.reports import findings, sounds
 from legato.reports.counts import form_counts
 from legato.reports.cues import full_form_lines
+from legato.reports.intonation import delivery_lines
 from legato.reports.overview import Section, advice_time, clock, extent, is_long, make_overview
 from legato.reports.printable import can_show, printable
 from legato.reports.sentence import MEANINGS, MarkedWord, MarkName, mark_sentence
@@ -131,6 +132,8 @@ class _View:
             yield "Phrase", self._text(findings.describe_span(span, assessment), SPAN_STYLES[span.verdict])
         if assessment.rhythm:
             yield from _rhythm(assessment.rhythm)
+        for heading, lines in delivery_lines(assessment).items():
+            yield from self._listed(heading, lines)
 
     def _grading(self) -> Iterator[tuple[str, Text]]:
         assessment = self.assessment

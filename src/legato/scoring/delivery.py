@@ -34,10 +34,14 @@ def flatness(melody: Gauge | None, limits: DeliveryLimits) -> float:
 
 
 def flow_score(words: Sequence[Word], spans: Sequence[Span]) -> float | None:
-    """The expected forms that were made, as a share of those that natives would have made. Unsure ones are left out."""
+    """The expected forms that were made, as a share of those that natives would have made. Unsure ones are left out.
+
+    A pause that is a fault counts as a missed link, so that one good link does not make a halting reading flow.
+    """
     forms: list[Reduction | Liaison] = [form for word in words for form in (word.reduction, word.liaison) if form]
     outcomes = [(form.outcome, form.native_rate or USUAL_RATE) for form in forms]
     outcomes += [(span.outcome, USUAL_RATE) for span in spans]
     if not (sure := [(made, rate) for made, rate in outcomes if made is not None]):
         return None
-    return round(TOP * min(sum(made for made, _ in sure) / sum(rate for _, rate in sure), 1), 2)
+    halts = sum(bool(w.pause and w.pause.fault) and not (w.liaison and w.liaison.fault) for w in words)
+    return round(TOP * min(sum(made for made, _ in sure) / (sum(rate for _, rate in sure) + halts), 1), 2)

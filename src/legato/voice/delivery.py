@@ -14,6 +14,8 @@ from legato.text.scanner import scan
 from legato.text.words import Prompt, PromptWord
 from legato.voice.symbols import Script
 
+_TUNE_MARKS = {"fall": ".", "rise": "?", "fall-rise": "?"}
+"""Before a full stop the voice fades into creak, and leaves nothing to carry a rise."""
 _COALESCING = classes.word_set("you your yours yourself you're you'll you'd you've year years yet")
 _NEVER_ACCENTED = classes.SUBJECTS | classes.OBJECTS | classes.POSSESSIVES
 _UNACCENTED = _NEVER_ACCENTED | classes.CONTRACTED_SUBJECTS | classes.word_set("by if on with may")
@@ -122,7 +124,8 @@ def _punctuation(prompt: Prompt) -> list[str]:
     """What follows each word, since it sets the tune of the phrase."""
     typed, _ = scan(prompt.text)
     marks = [
-        next((mark for mark in "?!.;:" if mark in written.after), ",") if word.ends_phrase else ""
+        (_TUNE_MARKS[word.tune] if word.tune else next((mark for mark in "?!.;:" if mark in written.after), ","))
+        * word.ends_phrase
         for word, written in zip(prompt.words, typed, strict=True)
     ]
     return [*marks[:-1], marks[-1] if marks[-1] in ("?", "!") else "."]

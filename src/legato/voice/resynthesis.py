@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from legato.assessment import Assessment, Pitch
 from legato.audio import SAMPLE_RATE, Recording, Samples
 from legato.errors import InputError
-from legato.intonation.contour import follow_contour
+from legato.intonation.contour import CREAK_DB, follow_contour
 from legato.intonation.melody import model_line
-from legato.intonation.pitch import STEP, semitones
+from legato.intonation.pitch import STEP, Floats, semitones
 from legato.intonation.spoken import SpokenWord, spoken_words
 from legato.text.prompt import parse_prompt
 from legato.voice.psola import reshape
@@ -21,6 +21,7 @@ from legato.voice.retiming import retimed, source_times
 MOST_MINUTES = 10
 SMOOTHING_FRAMES = 7
 PEAK = 0.98
+MARKED_DB, AFTER_MARK_DB = 3.0, -3.0
 _PROBLEMS = {"no_speech": "no speech was heard in it", "off_script": "its speech does not match the text"}
 
 
@@ -42,7 +43,7 @@ def resynthesise(recording: Recording, result: Assessment, like: Assessment | No
     old = spoken_words(result.words, prompt)
     others = {word.place: word for word in spoken_words(like.words, prompt)} if like else {}
     new = retimed(old, prompt, others)
-    hz = follow_contour(recording.samples, result.words).track.hz
+    hz = _pitch_through_creak(recording.samples, result)
     sources = source_times(recording.samples, old, new)
     times = np.arange(len(sources)) * STEP
     line = _imitated(like.pitch, new, others, times) if like else None
@@ -50,7 +51,7 @@ def resynthesise(recording: Recording, result: Assessment, like: Assessment | No
         corners = np.array(model_line(new, prompt) or [(0.0, 0.0)])
         line = np.interp(times, corners[:, 0], corners[:, 1])
     output = reshape(recording.samples, hz, sources, _in_register(line, hz, sources))
-    return output * np.float32(PEAK / max(float(np.abs(output).max()), PEAK))
+    return _within_peak(output if like else _with_emphasis(output, new))
 
 
 def check_length(recording: Recording) -> None:
@@ -71,8 +72,37 @@ def to_wav(samples: Samples) -> bytes:
     return file.getvalue()
 
 
+def _with_emphasis(samples: Samples, words: Sequence[SpokenWord]) -> Samples:
+    """A word in asterisks is louder, and the rest of its phrase is quieter."""
+    if not any(word.typed.stressed for word in words):
+        return samples
+    corners, after_mark = [], False
+    for word in words:
+        decibels = MARKED_DB if word.typed.stressed else AFTER_MARK_DB if after_mark else 0.0
+        third = (word.end - word.start) / 3
+        corners += [(word.start + third / 2, decibels), (word.end - third / 2, decibels)]
+        after_mark = (after_mark or word.typed.stressed) and not word.typed.ends_phrase
+    times, levels = np.array(corners).T
+    gains = np.interp(np.arange(len(samples), dtype=np.float32), times * SAMPLE_RATE, 10 ** (levels / 20))
+    return samples * gains.astype(np.float32)
+
+
+def _within_peak(samples: Samples) -> Samples:
+    return samples * np.float32(PEAK / max(float(np.abs(samples).max()), PEAK))
+
+
 def _script(result: Assessment) -> list[str]:
     return [word.text or "" for word in result.words if word.status != "added"]
+
+
+def _pitch_through_creak(samples: Samples, result: Assessment) -> Floats:
+    """Creak is given the pitch beside it, so that it is cut into periods too, and can carry the tune."""
+    contour = follow_contour(samples, result.words)
+    hz, frames = contour.track.hz.copy(), np.arange(len(contour.track.hz))
+    if (voiced := np.isfinite(hz)).any():
+        creak = contour.sonorants & ~voiced & (contour.track.level > CREAK_DB)
+        hz[creak] = np.interp(frames[creak], frames[voiced], hz[voiced])
+    return hz
 
 
 def _imitated(

@@ -18,6 +18,8 @@ from legato.text.words import Prompt
 LEISURE = 1.25
 """The model takes this many times as long as the usual native reader, so that a learner can keep up."""
 MOST_LEISURE = 2.0
+MARKED_STRETCH = 1.2
+"""For a word in asterisks."""
 SHORTEST_PHONE: Seconds = 0.04
 """Or as long as it was, if that is less. A learner's sounds do not blend, so each needs time to be heard."""
 MOST_STRETCH = 1.6
@@ -41,7 +43,7 @@ def retimed(spoken: Sequence[SpokenWord], prompt: Prompt, like: Mapping[int, Spo
     phrase_ends = {phrase[-1] for phrase in text_phrases(spoken, prompt)}
     words, frame = [], frame_at(EDGE)
     for position, (word, usual) in enumerate(zip(spoken, native, strict=True)):
-        phones, wanted = [], _durations(usual, leisure, like.get(word.place))
+        phones, wanted = [], _durations(usual, leisure * MARKED_STRETCH**word.typed.stressed, like.get(word.place))
         for phone, seconds in zip(word.word.phones, wanted, strict=True):
             shortest, longest = min(SHORTEST_PHONE, duration_of(phone)), MOST_STRETCH * duration_of(phone)
             start, frame = frame, frame + frame_at(min(max(seconds, shortest), longest))

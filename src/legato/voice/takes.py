@@ -67,8 +67,9 @@ def _names_melody(prompt: Prompt) -> bool:
 
 
 def _flaws(take: Take) -> tuple[bool, int, int]:
-    """The worst kind first: a take that is turned away, a correction, and a fault that is only marked."""
+    """The worst kind first: a take that is turned away, a correction, and a marked fault or an unsure tune."""
     result = take.result
     verdicts = [*result.spans, *(each for word in result.words for each in (word.reduction, word.liaison) if each)]
     corrections = sum(point.code != "praise" for point in result.advice)
-    return result.status != "ok", corrections, sum(verdict.fault for verdict in verdicts)
+    unmet = sum(not each.outcome for word in result.words for each in (word.focus, word.tune) if each)
+    return result.status != "ok", corrections, unmet + sum(verdict.fault for verdict in verdicts)

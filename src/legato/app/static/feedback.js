@@ -27,6 +27,7 @@ export function showResult({ attempt, feedback }, model) {
     if (!model.canSpeak || !sections.querySelector(".lengths")) return;
     await model.reading(); // The server keeps it, and so makes it only once.
     const html = await get(`${address}/comparison`);
+    sections.querySelector(".melody")?.remove();
     sections.querySelector(".lengths").replaceWith(...drawn(html));
   }
 

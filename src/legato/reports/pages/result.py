@@ -14,12 +14,14 @@ from legato.phonetics.phones import Seconds
 from legato.reports import findings, sounds
 from legato.reports.counts import FormCount, form_counts
 from legato.reports.cues import full_form_lines
+from legato.reports.intonation import delivery_lines
 from legato.reports.overview import advice_time
+from legato.reports.pages.melody import PitchPicture
 from legato.reports.pages.passages import Excerpt, ShownWord, show_passages
 from legato.reports.pages.templating import fragment
 from legato.reports.sentence import MEANINGS
 
-Part = Literal["sentence", "sections", "syllables"]
+Part = Literal["sentence", "sections", "syllables", "melody"]
 
 SHORTEST_AXIS: Seconds = 0.35
 """The bars' scale is never finer than this, so that quick speech looks quick."""
@@ -91,6 +93,14 @@ class ResultView:
     @property
     def full_forms(self) -> list[str]:
         return findings.abridge(full_form_lines(self.assessment))
+
+    @property
+    def delivery(self) -> dict[str, list[str]]:
+        return delivery_lines(self.assessment)
+
+    @cached_property
+    def pitch(self) -> PitchPicture:
+        return PitchPicture(self.assessment, self.beside.assessment if self.beside else None)
 
     @cached_property
     def longest_syllable(self) -> Seconds:
