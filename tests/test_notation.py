@@ -2,6 +2,7 @@ from itertools import product
 
 import pytest
 from better_profanity.utils import get_complete_path_of_file, read_wordlist
+from planted_verdicts import result_of
 
 from legato.advice.forms import citation_in, written
 from legato.assessment import Sound
@@ -55,6 +56,12 @@ def test_a_word_is_written_as_each_accent_says_it(word, american, british):
     for accent, expected in (("us", american), ("gb", british)):
         sound = written(citation_in(accent, read_prompt(word).words[0]), accent)
         assert f"{sound.ipa} {sound.respelling}" == expected
+
+
+def test_a_result_s_ipa_is_that_of_its_accent():
+    planted = {"phones": {0: "P AA1 K", 1: "HH AA1 T"}}
+    found = [[w.syllables[0].ipa for w in result_of("Park hot tea", accent=a, **planted).words] for a in ("us", "gb")]
+    assert found == [["pɑk", "hɑt", "ti"], ["pɑːk", "hɒt", "tiː"]]
 
 
 HARMLESS = word_set("fat god pee poo pot hell lez len gay jerk kill lust rum muff teez seks glans meth pawn toots weed")

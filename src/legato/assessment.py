@@ -15,7 +15,7 @@ import msgspec
 from legato.errors import InputError
 from legato.phonetics.accents import DEFAULT_ACCENT, Accent
 from legato.phonetics.links import LiaisonKind
-from legato.phonetics.notation import Sound, ipa, syllables
+from legato.phonetics.notation import Sound, phone_symbols, syllables
 from legato.phonetics.phones import Seconds
 from legato.phonetics.tunes import NamedTune, Tune
 from legato.rhythm.measures import Rhythm
@@ -433,12 +433,20 @@ class Assessment:
 
 
 def with_notation(result: Assessment) -> Assessment:
-    """Gives each phone its IPA, and each word its syllables."""
-    return replace(result, words=tuple(map(_notated, result.words)))
+    """Gives each phone its IPA, in the symbols of the result's accent, and each word its syllables."""
+    return replace(result, words=tuple(_notated(word, result.accent) for word in result.words))
 
 
-def _notated(word: Word) -> Word:
-    phones = tuple(replace(phone, ipa=ipa([phone.phone])) for phone in word.phones)
+def _has_long_a(word: Word, said: tuple[str, ...]) -> bool:
+    from legato.text.british import has_long_a  # Whoever only reads results needs no dictionary.
+
+    return has_long_a((word.text or "").lower(), said)
+
+
+def _notated(word: Word, accent: Accent) -> Word:
+    said = tuple(phone.phone for phone in word.phones)
+    symbols = phone_symbols(said, accent, accent == "gb" and _has_long_a(word, said))
+    phones = tuple(replace(phone, ipa=symbol) for phone, symbol in zip(word.phones, symbols, strict=True))
     found, first = [], 0
     for names in filter(None, syllables([phone.phone for phone in phones])):
         own, first = phones[first : first + len(names)], first + len(names)

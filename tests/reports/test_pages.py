@@ -209,3 +209,19 @@ def test_a_class_in_which_nobody_was_heard_still_has_its_pages(browser):
     summary = summarise_class([("Dee", [Submission("a", None, "It is gone."), Submission("b", None, "So is this.")])])
     assert "2 with no result" in browser.open(class_page(summary, str))
     assert browser.open(student_page(summary.students[0], str)).count("could not be assessed") == 2
+
+
+def test_every_point_can_be_heard_as_it_was_said_and_as_the_model_says_it(browser):
+    points = (Advice("reduce", 601, "On show."), Advice("link", 2, "In no passage that is on show."))
+    long, asked = replace(lecture(200, missing=range(120, 138)), advice=points), []
+    ones = Recording(np.sin(np.arange(int(long.duration * SAMPLE_RATE), dtype=np.float32) / 6))
+    browser.open(recording_page(long, ones, say=lambda text: asked.append(text) or ones.samples[:SAMPLE_RATE]))
+    assert browser.texts(".hear") == ["Hear it", "Hear the model"] * 2
+    assert all("can pick it up" in text for text in asked)
+    browser.run(NOTE_PLAYING)
+    for button in browser.all(".hear"):
+        browser.run("window.played = null")
+        button.click()
+        assert (
+            WebDriverWait(browser.driver, 10, 0.05).until(lambda _: browser.run("return window.played"))["loud"] > 0.1
+        )

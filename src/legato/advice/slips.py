@@ -7,7 +7,7 @@ from legato.advice.ranking import Correction
 from legato.assessment import Advice, Slip
 
 PRIORITY = 0.45
-"""Below a sure fault in a weak form, since everyone slips now and then. Repeats of one kind raise it."""
+"""Below that of a pause, since everyone slips now and then. Repeats of one kind raise it."""
 
 _PHRASE_FIRST = "Read the phrase silently first, then say it in one breath."
 _WORDING: dict[Slip, tuple[str, str]] = {
@@ -29,6 +29,7 @@ def slip_corrections(passage: Passage, *, has_script: bool) -> Iterator[Correcti
         if (slip := word.slip or "other") == "other" and not has_script:
             continue
         finding, remedy = _WORDING[slip]
-        place = "at the start" if previous is None else f"after {passage.quote(previous)}"
+        opening = f"at the start, before {passage.quote(next(iter(passage.typed)))}"
+        place = opening if previous is None else f"after {passage.quote(previous)}"
         advice = Advice("slip", index, f"{finding} {place}. {remedy}")
         yield Correction(advice, slip, range(index, index + 1), PRIORITY, example=None)

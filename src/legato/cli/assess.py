@@ -2,6 +2,8 @@
 
 import io
 from enum import StrEnum
+from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -20,6 +22,8 @@ from legato.errors import InputError
 
 if TYPE_CHECKING:
     from legato.assessment import Assessment
+    from legato.assessor import Assessor
+    from legato.reports.pages.hearing import Speaker
 
 EXAMPLE = Path(__file__).parents[1] / "data" / "example.flac"
 
@@ -116,9 +120,25 @@ def assess(
         from legato.reports.pages.recording import recording_page
 
         title = "The example (a synthetic voice)" if example else audio.name
-        _write(recording_page(assessment, recording, title=title, pauses=options.pauses.value), out)
+        _write(
+            recording_page(assessment, recording, title=title, pauses=options.pauses.value, say=_model_voice(assessor)),
+            out,
+        )
     else:
         _deliver(assessment, format_, out)
+
+
+def _model_voice(assessor: "Assessor") -> "Speaker | None":
+    """Only one that the app has downloaded already. It is loaded when a point first needs it."""
+    from legato.voice import MODEL_VOICES, Voice
+    from legato.voice.files import is_downloaded
+    from legato.voice.takes import best_take
+
+    name = MODEL_VOICES[assessor.accent]
+    if not (find_spec("huggingface_hub") and is_downloaded(name)):
+        return None
+    voice = cache(lambda: Voice(name, threads=None))
+    return cache(lambda text: best_take(voice(), assessor, text).samples)
 
 
 def _format_for(out: Path | None) -> ResultFormat:

@@ -67,11 +67,8 @@ def ipa(phones: Sequence[str], accent: Accent = DEFAULT_ACCENT, *, lone_stress: 
 
 
 def phone_symbols(phones: Sequence[str], accent: Accent, long_a: bool) -> list[str]:
-    """One for each phone of a word as it was said. `long_a` says that its `AA` is that of *palm*, and not of *lot*."""
-    return [
-        _BEFORE_SILENT_R["AA"] if accent == "gb" and long_a and unstressed(phone) == "AA" else _symbol(phone, accent)
-        for phone in phones
-    ]
+    """One for each phone of a word as it was said. `long_a` says that its `AA` is the British one of *palm*."""
+    return [_BEFORE_SILENT_R["AA"] if long_a and unstressed(p) == "AA" else _symbol(p, accent) for p in phones]
 
 
 def _symbols(syllable: Phones, accent: Accent, ends_word: bool) -> list[str]:

@@ -118,6 +118,15 @@ def in_accent(spelling: str, american: Phones, accent: Accent) -> Phones:
     return (*_listed_for(spelling, american), _by_rule(spelling, american))[0]
 
 
+def has_long_a(spelling: str, phones: Phones) -> bool:
+    """Whether a British speaker's `AA` in this word is the vowel of *palm*, and not that of *lot*.
+
+    >>> has_long_a("park", ("P", "AA1", "K")), has_long_a("sorry", ("S", "AA1", "R", "IY0"))
+    (True, False)
+    """
+    return re.search(r"AA\d(?: R(?! [AEIOU])|$)", " ".join(in_accent(spelling, phones, "gb"))) is not None
+
+
 def _listed_for(spelling: str, american: Phones) -> list[Phones]:
     """Britfone's forms that are nearer to this American form than to another: the noun *record* is not the verb."""
     if listed := lookup(spelling, BRITISH_FILE_NAME):

@@ -4,8 +4,8 @@
 answer to taps and keys. Something new about a word or a phone belongs on `passages.ShownWord` or `ShownPhone`.
 """
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Literal
 
@@ -16,6 +16,7 @@ from legato.reports.counts import FormCount, form_counts
 from legato.reports.cues import full_form_lines
 from legato.reports.intonation import delivery_lines
 from legato.reports.overview import advice_time
+from legato.reports.pages.hearing import PointSound, words_to_hear
 from legato.reports.pages.melody import PitchPicture
 from legato.reports.pages.passages import Excerpt, ShownWord, show_passages
 from legato.reports.pages.templating import fragment
@@ -36,6 +37,8 @@ class ResultView:
     name: str = "you"
     beside: "ResultView | None" = None
     """Another reading of the same text, to compare this one with."""
+    point_sounds: Mapping[Advice, PointSound] = field(default_factory=dict)
+    """What a saved page holds for its points, beyond its passages' sound."""
 
     @classmethod
     def whole(cls, assessment: Assessment, *, name: str = "you", beside: "ResultView | None" = None) -> "ResultView":
@@ -72,6 +75,12 @@ class ResultView:
     @property
     def advice(self) -> list[tuple[Advice, Seconds | None]]:
         return [(each, advice_time(self.assessment, each)) for each in self.assessment.advice[: findings.MOST_LISTED]]
+
+    def hears(self, point: Advice) -> list[int]:
+        """Those of the words to play for this point that are on show, in one passage."""
+        wanted = words_to_hear(self.assessment, point)
+        shown = ([word.index for word in passage.words] for passage in self.passages if self.audible)
+        return next(([index for index in own if index in wanted] for own in shown if point.word in own), [])
 
     @property
     def scores(self) -> dict[str, float]:

@@ -11,6 +11,13 @@ setUpResult([document.body], (words, element, passage) => {
   play(decoded.get(audio).then((buffer) => clipOf(buffer, words, element, passage.dataset.start)));
 });
 
+for (const element of document.querySelectorAll(".hear[data-sound]")) {
+  element.addEventListener("click", () => {
+    for (const player of players) player.pause();
+    play(decodeBase64(element.dataset.sound).then((buffer) => ({ buffer, element })));
+  });
+}
+
 for (const audio of players) {
   const passage = audio.closest(".passage");
   const words = [...passage.querySelectorAll("button.word")];

@@ -36,13 +36,8 @@ export function setUpResult(roots, hear) {
     });
   }
 
-  // A weak form or a link is heard only between its neighbours.
-  for (const button of all(".hear")) {
-    button.addEventListener("click", () => {
-      const [word] = all(`button.word[data-word="${button.dataset.word}"]`);
-      const said = wordsOf(word.closest(".passage")).filter((each) => each.dataset.start);
-      const place = said.indexOf(word);
-      playWords(said.slice(Math.max(place - 1, 0), place + 2), button);
-    });
+  for (const button of all(".hear[data-words]")) {
+    const words = () => button.dataset.words.split(" ").flatMap((index) => all(`button.word[data-word="${index}"]`).slice(0, 1));
+    button.addEventListener("click", () => playWords(words(), button));
   }
 }

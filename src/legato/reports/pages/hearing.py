@@ -1,0 +1,69 @@
+"""What is played for a point of advice: the learner's own words and, on a saved page, the model voice's."""
+
+import base64
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from legato.assessment import Advice, Assessment
+from legato.audio import Recording, Samples
+from legato.reports.overview import extent
+from legato.reports.pages.sound import to_mp3
+
+Speaker = Callable[[str], Samples]
+"""Says a prompt as a learner should."""
+
+ABOUT_A_PHRASE = frozenset({"pause", "pace", "beat", "monotone", "tune", "focus"})
+PHRASE_REACH = 8
+"""Words on each side of a point's own."""
+
+
+@dataclass(frozen=True)
+class PointSound:
+    """Each is an MP3 in base64."""
+
+    own: str | None
+    model: str | None
+
+
+def words_to_hear(assessment: Assessment, point: Advice) -> range:
+    """A sound, a weak form or a link is heard between its neighbours, and a tune or a pause in its phrase."""
+    if point.word is None:
+        return range(0)
+    if point.code in ABOUT_A_PHRASE:
+        return _phrase_at(assessment, point.word)
+    return range(max(point.word - 1, 0), min(point.word + 2, len(assessment.words)))
+
+
+def point_sound(assessment: Assessment, point: Advice, recording: Recording | None, say: Speaker | None) -> PointSound:
+    """`recording` is for a point whose words the page does not hold already."""
+    words = words_to_hear(assessment, point)
+    times = extent(assessment.words[words.start : words.stop])
+    text = _text_of(assessment, _phrase_at(assessment, point.word)) if point.word is not None else ""
+    return PointSound(
+        _encoded(recording.excerpt(*times).samples) if recording and times else None,
+        _encoded(say(text)) if say and text and point.code != "praise" else None,
+    )
+
+
+def _phrase_at(assessment: Assessment, index: int) -> range:
+    words, first, last = assessment.words, index, index
+    while first > max(index - PHRASE_REACH, 0) and not words[first - 1].ends_phrase:
+        first -= 1
+    while last < min(index + PHRASE_REACH, len(words) - 1) and not words[last].ends_phrase:
+        last += 1
+    return range(first, last + 1)
+
+
+def _text_of(assessment: Assessment, words: range) -> str:
+    """With the brackets, asterisks, arrows and punctuation that tell the voice how to say it."""
+    offsets = [word.offset for word in assessment.words[words.start : words.stop] if word.offset]
+    if not offsets:
+        return ""
+    before, after = assessment.text[: offsets[0][0]], assessment.text[offsets[-1][1] :]
+    marks = re.match(r"[\]*.,;:?! ↗↘]*(?<! \*)", after)
+    return assessment.text[len(before.rstrip("[*")) : offsets[-1][1] + (marks.end() if marks else 0)]
+
+
+def _encoded(samples: Samples) -> str:
+    return base64.b64encode(to_mp3(samples)).decode()
