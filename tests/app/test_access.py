@@ -1,3 +1,5 @@
+from collections import defaultdict
+
 import pytest
 
 from legato.app.access import TOKEN_FILE, TOKEN_VARIABLE, teacher_token
@@ -104,7 +106,9 @@ def addresses(**ids):
     """Every method and path that the app has, so that a new route is tested without being listed."""
     routes = [route for router in ROUTERS for route in router.routes if route.path not in OPEN_TO_ALL]
     return [
-        (method, route.path, route.path.format(**ids)) for route in routes for method in getattr(route, "methods", ())
+        (method, route.path, route.path.format_map(defaultdict(lambda: 1, ids)))
+        for route in routes
+        for method in getattr(route, "methods", ())
     ]
 
 
@@ -138,8 +142,8 @@ def test_a_learner_reaches_their_own_recordings_and_nobody_elses(make_client, st
     ):
         assert client.post(path, headers=bens, json={}).status_code == 403
     assert "Ana" not in str(client.get("/app/session", headers=bens).json()["learners"])
-    check = {"check": store.add_check(ana.id, [example[1]]).id, "text": example[1]}
-    assert client.post(f"/app/learners/{ben.id}/attempts", headers=bens, **upload | {"data": check}).status_code == 404
+    check = store.add_check(ana.id, [example[1]])
+    assert client.delete(f"/app/learners/{ben.id}/checks/{check.id}", headers=bens).status_code == 404
 
     assert len(store.attempts_by(ana.id)) == 1
     for token in (anas, bearing(TEACHER)):

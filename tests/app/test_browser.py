@@ -1,141 +1,78 @@
-"""The page in headless Chromium, whose microphone plays a file."""
+"""A learner's pages: in Chromium on SQLite, and in Firefox on PostgreSQL."""
 
 import csv
-import shutil
+from pathlib import Path
+from zipfile import ZipFile
 
+import browsers
 import numpy as np
 import pytest
+from browsers import NARROW, WIDE
 from encoded_audio import encode
-from selenium.common.exceptions import NoSuchElementException, StaleElementReferenceException
-from selenium.webdriver import ActionChains, Chrome, ChromeOptions, ChromeService, Keys
-from selenium.webdriver.common.by import By
+from selenium.webdriver import Keys
 from selenium.webdriver.support.select import Select
-from selenium.webdriver.support.wait import WebDriverWait
 
 from legato.audio import SAMPLE_RATE, read_audio
 from legato.lessons import skills
 from legato.text import read_prompt
-from legato.voice import Voice
+from legato.voice import DEFAULT_VOICE, Voice
 from legato.voice.files import voice_files
 
-TEACHER = "the-teachers-own-token"
 MARKUP = "<img src=x onerror=alert(1)>"
-LESSON = next(sentence for skill in skills() for sentence in skill.sentences if sentence.text == "A cup [of] tea.")
-SHOWN = "A cup of tea."
+TEA = "A cup of tea."
+SKILL = next(skill for skill in skills() if skill.id == "prepositions")
 SAYS_THE_LESSON = "5789-70653-0035"
 """A LibriSpeech utterance that has those words in it."""
+SILENCE = encode(np.zeros(8000))
 
 
-class Page:
-    def __init__(self, driver, microphone):
-        self.driver, self.microphone = driver, microphone
-
-    def open(self, server, place=""):
-        self.driver.get("about:blank")
-        self.driver.get(f"{server.address}/{place}")
-
-    def until(self, condition):
-        passing = (NoSuchElementException, StaleElementReferenceException)
-        try:
-            return WebDriverWait(self.driver, 90, 0.1, passing).until(lambda _: condition())
-        except Exception as error:
-            error.add_note(f"The page says: {self.driver.find_element(By.TAG_NAME, 'body').text}")
-            raise
-
-    def all(self, selector):
-        return self.driver.find_elements(By.CSS_SELECTOR, selector)
-
-    def find(self, selector, text=""):
-        return self.until(lambda: next((each for each in self.all(selector) if text in each.text), None))
-
-    def press(self, text, within="main"):
-        self.find(f"{within} :is(a, button)", text).send_keys(Keys.ENTER)
-
-    def key(self, letter):
-        ActionChains(self.driver).send_keys(letter).perform()
-
-    def allow_microphone(self, setting):
-        self.driver.set_permissions("microphone", setting)
-
-    def say(self, samples):
-        """By keyboard. Returns the meter's highest level."""
-        self.microphone.write_bytes(encode(np.pad(samples, SAMPLE_RATE), codec="pcm_s16le"))
-        self.allow_microphone("granted")
-        self.find("[data-phase=idle]")
-        self.driver.execute_script(
-            """const meter = document.querySelector("[role=meter]");
-            window.loudest = 0;
-            const watcher = new MutationObserver(() => (loudest = Math.max(loudest, meter.ariaValueNow)));
-            watcher.observe(meter, { attributes: true });"""
-        )
-        self.key("r")
-        self.find("[data-phase=recording]")
-        seconds = len(samples) / SAMPLE_RATE + 2
-        self.until(lambda: int(self.find(".clock").text[2:] or 0) >= round(seconds))
-        self.key("r")
-        self.find("[data-phase=idle]")
-        return self.driver.execute_script("return loudest")
-
-    def upload(self, *paths):
-        self.find("input[type=file]").send_keys("\n".join(map(str, paths)))
-
-    def sounds_of(self, element, count):
-        """The start and the length of what is played when `element` is pressed."""
-        self.driver.execute_script(
-            """window.played = [];
-            AudioBufferSourceNode.prototype.start = function (...given) {
-              played.push(given.slice(1));
-              setTimeout(() => this.onended());
-            };
-            AudioBufferSourceNode.prototype.stop = () => {};"""
-        )
-        element.send_keys(Keys.ENTER)
-        self.until(lambda: self.driver.execute_script("return played.length") == count)
-        return self.driver.execute_script("return played")
-
-    def begin_as(self, server, name):
-        self.open(server, "#/who")
-        self.find("input").send_keys(name, Keys.ENTER)
-        self.find("h1", "START HERE")
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    chromium, chromedriver = shutil.which("chromium"), shutil.which("chromedriver")
-    if not (chromium and chromedriver):
-        pytest.skip("chromium and chromedriver are not installed")
-    microphone = tmp_path_factory.mktemp("browser") / "microphone.wav"
-    options = ChromeOptions()
-    options.binary_location = chromium
-    options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
-    for flag in (
-        *("headless=new", "no-sandbox", "disable-gpu", "disable-dev-shm-usage", "no-proxy-server", "mute-audio"),
-        *("window-size=1200,900", "use-fake-device-for-media-stream"),
-        f"use-file-for-fake-audio-capture={microphone}%noloop",
-    ):
-        options.add_argument(f"--{flag}")
-    with Chrome(options, ChromeService(chromedriver)) as driver:
-        yield Page(driver, microphone)
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def site(request, serve, tmp_path_factory):
+    """The server has the model voice and no recogniser, and can download nothing."""
+    folder, cache = tmp_path_factory.mktemp("browser"), tmp_path_factory.mktemp("cache")
+    voices = next(each for each in voice_files(DEFAULT_VOICE)[0].parents if each.name.startswith("models--"))
+    (cache / voices.name).symlink_to(voices)
+    database = ["--database", request.getfixturevalue("postgresql")()] if request.param == "firefox" else []
+    with getattr(browsers, request.param)(folder) as page:
+        server = serve(folder / "data", *database, HF_HUB_CACHE=str(cache), LEGATO_CACHE=str(cache), HF_HUB_OFFLINE="1")
+        page.address = server.address
+        yield page, server
+        server.kill()
 
 
 @pytest.fixture
-def page(browser):
-    """Any error in a script, and any request that the page's policy blocks, fails the test."""
-    yield browser
-    assert [line for line in browser.driver.get_log("browser") if line["source"] != "network"] == []
+def page(site):
+    """In Chromium, any error in a script, and any request that the page's policy blocks, fails the test."""
+    page, _ = site
+    page.driver.set_window_size(*WIDE)
+    yield page
+    if page.is_chromium:
+        assert [line for line in page.driver.get_log("browser") if line["source"] != "network"] == []
+
+
+@pytest.fixture
+def stored(site):
+    """A learner's recordings by name, the newest first."""
+
+    def attempts_by(name):
+        with site[1].client() as client:
+            (number,) = [each["id"] for each in client.get("/app/session").json()["learners"] if each["name"] == name]
+            return client.get(f"/app/learners/{number}/attempts").json()["attempts"]
+
+    return attempts_by
 
 
 @pytest.fixture(scope="module")
-def server(serve, tmp_path_factory):
-    voice_files("en_US-john-medium")
-    return serve(tmp_path_factory.mktemp("data"))
+def voice():
+    return Voice()
 
 
-@pytest.fixture(params=["a person", "the model voice"])
-def lesson_speech(request, assessor):
-    if request.param == "the model voice":
-        return Voice().fluently(read_prompt(LESSON.text))
-    folder = request.getfixturevalue("corpora") / "librispeech"
+@pytest.fixture(scope="module")
+def tea(assessor, voice):
+    """A person's speech where the corpora are at hand, and otherwise the model voice's."""
+    folder = Path(__file__).resolve().parents[3] / "shared" / "corpora" / "librispeech"
+    if not folder.is_dir():
+        return voice.fluently(read_prompt(TEA))
     with (folder / "manifest.csv").open() as manifest:
         row = next(row for row in csv.DictReader(manifest) if row["id"] == SAYS_THE_LESSON)
     recording = read_audio(folder / row["audio"])
@@ -144,65 +81,159 @@ def lesson_speech(request, assessor):
     return recording.excerpt(words[cup - 1].start, words[cup + 2].end).samples
 
 
-def test_from_a_lesson_through_recording_to_progress_that_outlives_a_restart(page, server, lesson_speech, request):
-    page.begin_as(server, request.node.callspec.id)
-    lesson = next(skill for skill in skills() if LESSON in skill.sentences)
-    page.press(lesson.title)
-    page.find(".explanation", lesson.explanation)
-    page.find(f".steps a[title='{SHOWN}']").click()
-    page.find(".sentence", SHOWN)
+def test_a_learner_is_followed_live_tries_again_and_sees_what_was_fixed(page, site, stored, tea, voice):
+    page.begin_as("Ana")
+    page.press(SKILL.title)
+    page.find(".explanation", SKILL.explanation)
+    page.find(f".steps a[title='{TEA}']").click()
+    page.find(".sentence", TEA)
+    page.upload(encode(voice.word_by_word(read_prompt(TEA))))
+    page.find(".words .full")
+    first = page.driver.current_url
+    page.press("Progress", "nav")
+    page.press(TEA)
 
-    assert page.say(lesson_speech) > 30
-    page.find("button", "Try again")
-    assert [word.text for word in page.all(".sentence .word:not(.added, .skipped)")] == ["A", "cup", "of", "tea"]
-    assert "weak form" in page.find(".sentence .weak").accessible_name
-    page.find("h2", "Advice")
+    page.find(".words .full")
+    page.run(
+        """window.lit = new Set();
+        const note = () => lit.add(document.querySelectorAll(".words .read").length);
+        new MutationObserver(note).observe(document.querySelector(".words"), { attributes: true, subtree: true });"""
+    )
+    page.record(tea)
+    page.key("n")
+    page.find(".tries", "Was that better?")  # Nothing was pressed to stop it.
+    assert max(page.run("return [...window.lit]")) == 4
+    assert "weak form" in page.find(".tries .gain", "Fixed").text
+    assert "fixed" in page.find(".headline").text
+    assert page.texts(".words .sentence .word:not(.added, .skipped)") == ["A", "cup", "of", "tea"]
+    before, now = page.sounds_of(page.find(".tries .word", "tea"), 2)
+    assert before != now
     page.until(lambda: len(page.all(".syllable .bar")) == len(page.all(".bars .hatched")) == 4)
-    mine, models = page.sounds_of(page.find(".sentence .word", "cup"), 2)
-    assert mine[0] > 0.5 > models[0]  # The microphone's file begins with a second of silence.
+    mine, models = page.sounds_of(page.find(".words .word", "cup"), 2)
+    assert mine != models
     assert 0.1 < mine[1] < 0.6
-    assert [phone.text.split()[0] for phone in page.all(".detail .phones > span")][::2] == ["k", "p"]
+    assert [phone.split()[0] for phone in page.texts(".detail .phones > span")][::2] == ["k", "p"]
 
+    page.press("Practise “cup” alone")
+    page.find("h1", "By itself")
+    assert page.texts(".sentence") == ["cup"]
+    page.press("Back")
+    page.find(".tries")
+    page.upload(SILENCE)
+    page.find(".outcome .note", "No speech was heard")
+    assert page.all(".words .weak")
+    if page.is_chromium:
+        site[1].kill_and_restart()
+    page.driver.refresh()
+    page.find(".tries .gain")
+    assert "prosody" not in page.find(".results").text.lower()
+    page.driver.set_window_size(*NARROW)
+    assert page.run(
+        """return [...document.querySelectorAll(".scores b")].every((figure) => {
+          figure.textContent = "10.0";
+          const range = new Range();
+          range.selectNodeContents(figure);
+          return range.getClientRects().length === 1;
+        })"""
+    )
+
+    silent, _, old = stored("Ana")
+    page.press("Delete this recording")
+    page.press("Delete", "dialog [method=dialog]")
+    page.until(lambda: page.driver.current_url == first)
+    assert stored("Ana") == [silent, old]
     page.press("Progress", "nav")
-    progress = page.find(".skills", "100% of 1").text
-    if request.node.callspec.id == "the model voice":  # This case runs without the corpora.
-        server.kill_and_restart()
-        page.open(server, "#/progress")
-        assert page.find(".skills").text == progress
-    page.press(SHOWN)
-    assert page.sounds_of(page.find("button", "Hear yourself"), 1)[0][1] > 2
+    page.find(".heading", "1 recording ·")
 
 
-def test_a_refused_microphone_gets_help_and_a_file_does_instead(page, server, example, tmp_path):
-    page.begin_as(server, MARKUP)
-    page.find("textarea").send_keys(f"{example[1]} <b>")
+def test_nothing_is_lost_or_given_to_someone_else(page, stored, tea):
+    page.open("#/who")
+    page.find("input").send_keys("   ", Keys.ENTER)
+    assert page.find("form .trouble", "name").text == "The name is empty."
+    page.begin_as("Cy")
+    tab = page.driver.current_window_handle
+    page.driver.switch_to.new_window("tab")
+    page.begin_as("Ben")
+    page.driver.close()
+    page.driver.switch_to.window(tab)
+
+    page.find("textarea").send_keys(TEA)
     page.press("Practise mine")
-    page.find(".sentence", "<b>")
-    page.allow_microphone("denied")
-    page.key("r")
-    page.find(".note", "The microphone is blocked")
+    page.find("label", "Follow my reading").click()
+    page.record(tea)
+    page.wait_for_clock(round(len(tea) / SAMPLE_RATE + 3))
+    assert not page.all(".read")
+    page.driver.back()
+    page.find(".toast", "Your recording was saved")
+    assert page.find("textarea").get_property("value") == TEA
+    assert ([each["status"] for each in stored("Cy")], stored("Ben")) == (["ok"], [])
+    page.run("delete localStorage.live")
 
-    for content, place, answer in (
-        (b"a shopping list", ".note", "not audio"),
-        (encode(np.zeros(8000)), ".note", "No speech was heard"),
-        (example[0], ".advice", "can"),
-    ):
-        (tmp_path / "recording").write_bytes(content)
-        page.upload(tmp_path / "recording")
-        page.find(place, answer)
-    assert page.find(".person").text == MARKUP
-    assert not page.all("main img, nav img, .sentence b")
-
+    page.press("Practise mine")
+    page.find(".studio")
+    page.run(
+        """const real = fetch;
+        window.fetch = async (path, settings) => {
+          const answer = await real(path, settings);
+          if (!path.endsWith("/attempts") || settings.method !== "POST") return answer;
+          window.fetch = real;
+          throw new TypeError("The answer was lost.");
+        };"""
+    )
+    page.upload(encode(tea))
+    page.find(".messages", "not answering")
     page.press("Progress", "nav")
-    page.press("Delete everything")
-    page.press("Delete everything", "dialog")
-    page.find("h1", "START HERE")
+    page.find("h1", "Your progress")
+    page.press("Send it again", "body")
+    page.until(lambda: not page.all(".messages"))
+    assert len(stored("Cy")) == 2
+
+    page.open("#/speak")
+    page.find(".offer", "1 GB")
+    page.upload(encode(tea))
+    page.find(".messages", "has not been downloaded")
+    page.press("Get the speech recogniser")
+    page.find(".offer .trouble", "could not be downloaded")
+    assert page.download("Save the recording", "recording").read_bytes() == encode(tea)
+    page.press("Discard it")
+
+
+def test_on_a_phone_every_trouble_gets_one_message_in_view_and_a_way_out(page, example):
+    page.driver.set_window_size(*NARROW)
+    page.begin_as(MARKUP)
+    page.find("textarea").send_keys(f"{example[1]} <3")
+    page.press("Practise mine")
+    page.find(".sentence", "<3")
+    page.run("navigator.mediaDevices.getUserMedia = () => new Promise(() => {})")  # Its question is left open.
+    page.key("r")
+    page.find(".status", "choose Allow")
+    assert page.sounds_of(page.find("main button", "Listen"), 1)
+    assert page.find("button", "Upload a file").is_displayed()
+    page.press("Cancel")
+    if page.is_chromium:
+        page.run("delete navigator.mediaDevices.getUserMedia")
+        page.driver.set_permissions("microphone", "denied")
+    else:
+        page.run("navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException('', 'NotAllowedError'))")
+    page.run("scrollTo(0, 0)")
+    page.key("r")
+    page.see(".note", "The microphone is blocked")
+
+    for content, answer in ((SILENCE, "No speech was heard"), (b"a shopping list", "Choose a recording")):
+        page.upload(content)
+        page.see(".note", answer)
+        assert len(page.all(".note")) == 1
+    page.upload(example[0])
+    page.see(".tip", page.find(".advice p").text)
+    assert not page.all(".note")
     assert page.find(".person").text == MARKUP
+    assert not page.all("main img, nav img")
 
 
-def test_the_drill_plays_a_sentence_and_marks_picked_and_typed_words(page, server):
-    page.begin_as(server, "Listener")
+def test_the_drill_plays_a_sentence_and_marks_picked_and_typed_words(page):
+    page.begin_as("Listener")
     page.press("Listen", "nav")
+    page.find("h1", "Catch")
     ((_, normal),) = page.sounds_of(page.find("main button", "Listen"), 1)
     page.find("label", "Slow").click()
     ((_, slow),) = page.sounds_of(page.find("main button", "Listen"), 1)
@@ -215,18 +246,77 @@ def test_the_drill_plays_a_sentence_and_marks_picked_and_typed_words(page, serve
     assert len(page.all(".caught, .full")) == len(gaps) > 0
 
     page.key("n")
+    page.find("select")
     page.find("label", "Type it all").click()
-    page.find(".dictation").send_keys("zebra", Keys.ENTER)
-    page.find(".verdict", "You caught 0 of")
+    page.find(".dictation").send_keys("zebra " * 12, Keys.ENTER)
+    assert "but added “zebra" in page.find(".verdict", "You caught 0 of").text
 
 
-def test_a_check_moves_on_without_feedback(page, server, tmp_path):
-    page.begin_as(server, "Checked")
+def test_a_check_gives_no_feedback_can_be_skipped_through_and_ends(page, voice):
+    page.begin_as("Checked")
     page.press("check where I stand")
     page.find(".count", "1 OF 12")
-    first = page.find(".sentence").text
-    (tmp_path / "first.wav").write_bytes(encode(Voice().fluently(read_prompt(first))))
-    page.upload(tmp_path / "first.wav")
-    page.find(".count", "2 OF 12")
-    assert page.find(".sentence").text != first
-    assert not page.all(".word, .advice, .listen")
+    page.driver.back()
+    page.press("check where I stand")
+    page.find(".count", "1 OF 12")
+    first = page.find(".words").text
+    page.record(voice.fluently(read_prompt(first)))
+    page.find(".spoken.read")
+    for number in range(2, 13):
+        page.find(".count", f" {number} OF 12")
+        assert not page.all(".word, .advice, .listen")
+        if number < 7:
+            page.upload(encode(voice.fluently(read_prompt(page.find(".words").text))))
+        else:
+            page.find("[data-phase=idle]")
+            page.press("Skip this sentence")
+    assert page.find(".kinds", "Weak forms")
+    page.driver.back()
+    page.find("h1", "UP NEXT")
+
+    page.press("Progress", "nav")
+    page.press(first)
+    page.find("h1", "From your check")
+    assert page.sounds_of(page.find("button", "Hear yourself"), 1)[0][1] > 1
+    assert not page.all(".word, .advice")
+
+
+def test_a_speaker_is_shadowed_and_export_and_deletion_cover_it(page, stored, tea, example):
+    page.begin_as("Shadow")
+    page.press("Shadow", ".sections")
+    page.press("Cut it into sentences")
+    page.find("form .trouble", "Choose a recording")
+    talk = np.concatenate([tea, np.zeros(SAMPLE_RATE // 2), read_audio(example[0]).samples])
+    page.upload(encode(talk), "Tea and coffee.wav")
+    page.press("Cut it into sentences")
+    page.find("form .trouble", "Add the words")
+    cues = f"WEBVTT\n\n00:00.000 --> 00:01.000\n{TEA}\n\n00:01.500 --> 00:05.000\n{example[1]}\n"
+    page.upload(cues.encode(), "talk.vtt", picker=1)
+    page.press("Cut it into sentences")
+    page.find(".talk h2", "Tea and coffee")
+    assert page.texts(".talk .lines a") == [TEA, example[1]]
+
+    page.press("Begin")
+    page.find(".words .weak")
+    ((_, length),) = page.sounds_of(page.find("button", "Listen to the speaker"), 1)
+    assert length == pytest.approx(len(tea) / SAMPLE_RATE, abs=0.5)
+    page.record(tea)
+    assert "weak form" in page.find(".likeness .gain", "Like the speaker").text
+    page.key("n")
+    page.find(".eyebrow", "2 OF 2")
+
+    page.press("Progress", "nav")
+    page.find("h1", "Your progress")
+    page.run("window.real = fetch; window.fetch = (path) => real('/app/learners/999/export')")
+    page.press("Export everything")
+    page.find(".toast", "There is no such learner.")
+    page.run("window.fetch = real")
+    with ZipFile(page.download("Export everything", "Legato Shadow.zip")) as archive:
+        sounds = [name.split("/")[0] for name in archive.namelist() if name.endswith(".mp3")]
+    assert sounds == ["recordings", "shadowing", "shadowing"]
+    page.press("Delete everything")
+    page.press("Delete everything", "dialog")
+    page.find("h1", "START HERE")
+    page.press("Shadow", ".sections")
+    page.find("h1", "Shadow a speaker")
+    assert page.all(".talk") == stored("Shadow") == []

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from legato.app.checks import change, choose_texts, compare_checks
-from legato.app.drill import drill_words, mark_answer, next_drill
+from legato.app.drill import drill_words, mark_picks, mark_typing, next_drill
 from legato.app.mastery import mastery_of, next_sentence
 from legato.app.store import Attempt, Check, DrillAnswer
 from legato.lessons import skills
@@ -34,6 +34,21 @@ def test_mastery_follows_the_latest_verdicts():
 def test_little_evidence_or_one_sentence_is_not_mastery():
     assert mastery_of("be", [attempt({"be": [False, False]})]).stage == "started"
     assert mastery_of("be", [attempt({"be": [True]})] * 30).stage == "growing"
+
+
+def test_repeating_one_sentence_well_keeps_a_mastered_skill_and_failing_loses_it():
+    mastered = [attempt({"be": [True] * 5}, f"text {letter}") for letter in "abc"]
+    again, failed = [attempt({"be": [True] * 5}, "text a")] * 4, [attempt({"be": [False] * 5}, "text a")]
+    stages = [mastery_of("be", each).stage for each in (mastered, mastered + again, mastered + again + failed + again)]
+    assert stages == ["mastered", "mastered", "growing"]
+
+
+def test_three_long_texts_can_be_mastery_and_one_text_typed_in_three_ways_cannot():
+    assert mastery_of("be", [attempt({"be": [True] * 25}, f"text {letter}") for letter in "abc"]).stage == "mastered"
+    assert (
+        mastery_of("be", [attempt({"be": [True] * 5}, text) for text in ("It is.", "it is", "[It is]")]).stage
+        == "growing"
+    )
 
 
 def test_a_long_history_keeps_its_first_and_last_days():
@@ -104,31 +119,50 @@ def test_a_check_sentence_that_was_practised_is_left_out():
 
 
 @pytest.mark.parametrize(
-    ("text", "answer", "missed"),
+    ("text", "answer", "missed", "added"),
     [
-        ("It's going to rain.", "its gonna rain", []),
-        ("A cup of tea.", "  a CUP of tea!! ", []),
-        ("A cup of tea.", "cup a tea", ["A", "of"]),
-        ("Go to bed.", "...", ["Go", "to", "bed"]),
+        ("It's going to rain.", "its gonna rain", [], []),
+        ("A cup of tea.", "  a CUP of tea!! ", [], []),
+        ("A cup of tea.", "cup a tea", ["A", "of"], []),
+        ("Go to bed.", "...", ["Go", "to", "bed"], []),
+        ("I can swim.", "I can not swim", [], ["not"]),
+        ("I can swim.", "I cannot swim", ["can"], []),
+        ("I can swim.", "well I can't swim very well", ["can"], ["well", "very", "well"]),
+        ("Bread and butter.", "bread an butter", ["and"], []),
+        ("You should have called.", "you should've called", [], []),
+        ("You should have called.", "you should of called", ["have"], []),
+        ("We could have won.", "We could’ve won", [], []),
+        ("I don't know.", "i dont know", [], []),
+        ("I don't know.", "I dunno", [], []),
+        ("I'll see what it is.", "I will see what it is", [], []),
+        ("A salad and an omelet.", "a salad and an omelette", [], []),
+        ("My favorite color is gray.", "my favourite colour is grey", [], []),
+        ("Twenty five at the weekend.", "25 at the week-end", [], []),
     ],
 )
-def test_an_answer_is_marked_by_sound_and_order(text, answer, missed):
-    assert [
-        word.text for word, mark in zip(drill_words(text), mark_answer(text, answer), strict=True) if not mark
-    ] == missed
+def test_a_typed_answer_is_marked_by_sound_and_order(text, answer, missed, added):
+    marking = mark_typing(text, answer)
+    assert [word.text for word, mark in zip(drill_words(text), marking.words, strict=True) if not mark] == missed
+    assert marking.added == added
+
+
+def test_a_pick_that_belongs_in_the_next_gap_is_wrong():
+    assert mark_picks("Give us a call.", ["a", "an"]).words == [None, False, False, None]
 
 
 @given(st.sampled_from(SENTENCES), st.randoms(use_true_random=False))
-def test_the_right_picks_are_caught_and_a_wrong_one_is_not(sentence, chance):
+def test_the_right_answer_is_caught_and_a_wrong_word_is_not(sentence, chance):
     words = drill_words(sentence.text)
-    answer = [word.text for word in words]
-    assert all(mark_answer(sentence.text, " ".join(answer)))
-    if gaps := [place for place, word in enumerate(words) if word.choices]:
+    answer, gaps = [word.text for word in words], [place for place, word in enumerate(words) if word.choices]
+    assert mark_typing(sentence.text, " ".join(answer)).count == Count(len(words), len(words))
+    assert mark_picks(sentence.text, [answer[gap] for gap in gaps]).count == Count(len(gaps), len(gaps))
+    if gaps:
         place = chance.choice(gaps)
         wrong = [choice for choice in words[place].choices if choice != answer[place].lower()]
         assert len(wrong) in (1, 2)
         answer[place] = chance.choice(wrong)
-        assert not mark_answer(sentence.text, " ".join(answer))[place]
+        assert mark_picks(sentence.text, [answer[gap] for gap in gaps]).words[place] is False
+        assert mark_typing(sentence.text, " ".join(answer)).count.share < 1
 
 
 def test_the_drill_goes_from_easy_to_hard_without_repeating_what_was_caught():

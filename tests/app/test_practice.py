@@ -1,18 +1,29 @@
 import io
 import json
 import re
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
 from zipfile import ZipFile
 
 import numpy as np
 import pytest
 from encoded_audio import encode
+from fastapi.testclient import TestClient
 
+from legato import Assessor
+from legato.app.access import Access
 from legato.app.model_voice import ModelVoice
-from legato.app.store import Exercise
+from legato.app.server import build_app
+from legato.app.services import Services
+from legato.app.store import Exercise, Origin, Store, open_database
+from legato.app.workers import Workers
 from legato.assessment import Assessment
 from legato.audio import read_audio
 from legato.errors import InputError
 from legato.lessons import skills
+from legato.reports.pages.sound import to_mp3
 from legato.voice.files import MODEL_VOICES, voice_files
 
 
@@ -34,7 +45,7 @@ def test_an_export_holds_every_recording_and_result_and_deletion_ends_it(client,
     assert Assessment.from_json(archive.read(f"recordings/{attempt['id']}.json")).status == "ok"
     assert json.loads(archive.read("learner.json"))["attempts"][0]["outcomes"] == attempt["outcomes"] != {}
     assert f"'={example[1]}".encode() in archive.read("attempts.csv")
-    assert b",'@I can,2,3" in archive.read("listening.csv")
+    assert b",'@I can,2,4" in archive.read("listening.csv")
 
     assert client.delete(f"/app/learners/{ana.id}").status_code == 204
     assert client.get(f"/app/attempts/{attempt['id']}/audio").status_code == 404
@@ -56,31 +67,105 @@ def test_a_full_disk_is_an_error_that_harms_nothing(client, engine, store, ana, 
     assert len(store.attempts_by(ana.id)) == 2
 
 
-def test_a_check_gives_no_feedback_asks_again_after_silence_and_can_be_resumed(client, store, ana, example):
-    check = store.add_check(ana.id, [example[1], "Go to bed."])
-    refused = send(client, ana, encode(np.zeros(8000)), check=check.id, text=example[1])
-    assert refused.json()["error"]["message"] == "No speech was heard. Please read it again."
-    marked = send(client, ana, example[0], check=check.id, text=example[1]).json()
-    assert marked["feedback"] is client.get(f"/app/attempts/{marked['attempt']['id']}").json()["feedback"] is None
-    resumed = client.post(f"/app/learners/{ana.id}/checks").json()
-    assert (resumed["id"], resumed["unread"]) == (check.id, ["Go to bed."])
+def test_a_recording_that_is_sent_again_is_stored_once(client, store, ana, example, assessor, monkeypatch):
+    first, again, another = (send(client, ana, example[0], text=example[1], upload=key * 16) for key in "aab")
+    assert first.json() == again.json() != another.json()
+
+    def overtaken(*given, **more):
+        """The first copy is stored while the second is being assessed."""
+        result = Assessor.assess(assessor, *given, **more)
+        store.add_attempt(ana.id, Exercise(), result, {}, b"", Origin(upload="c" * 16))
+        return result
+
+    monkeypatch.setattr(assessor, "assess", overtaken)
+    assert send(client, ana, example[0], text=example[1], upload="c" * 16).status_code == 201
+    assert len(store.attempts_by(ana.id)) == 3
 
 
-def test_the_second_check_repeats_the_first_and_is_compared_with_it(client, store, ana):
-    begun = []
-    for outcomes in ([True, False, False, False], [True, True, True, False]):
-        begun.append(check := client.post(f"/app/learners/{ana.id}/checks").json())
-        for text in check["unread"]:
-            result = Assessment(status="ok", duration=1, text=text)
-            store.add_attempt(ana.id, Exercise(check_id=check["id"]), result, {"be": outcomes}, b"")
-    change = client.get(f"/app/learners/{ana.id}/progress").json()["change"]
-    assert begun[0]["texts"] == begun[1]["texts"]
-    assert (change["finding"], change["difference"]) == ("better", 0.5)
-    assert 0 < change["low"] < 0.5 < change["high"]
+def test_silence_does_not_count_and_is_no_try_to_compare_with(client, ana, example):
+    silence = {"audio": encode(np.zeros(8000)), "text": example[1]}
+    assert send(client, ana, **silence).json()["earlier"] is None
+    assert client.get(f"/app/learners/{ana.id}/progress").json()["recordings"] == 0
+    first = send(client, ana, example[0], text=example[1]).json()
+    send(client, ana, **silence)
+    second = send(client, ana, example[0], text=example[1].upper()).json()
+    assert (first["earlier"], second["earlier"]["attempt"]) == (None, first["attempt"])
+    assert second["earlier"]["difference"]["fixed"] == []
+    assert client.get(f"/app/attempts/{second['attempt']['id']}").json() == second
 
 
-def test_free_speech_is_recognised_where_the_extra_is_there(client, ana, example):
+def test_a_file_that_is_not_sound_gets_a_next_step(client, ana, example):
+    message = send(client, ana, b"a shopping list", text=example[1]).json()["error"]["message"]
+    assert re.fullmatch(r"this is not audio[^:]*\. Choose a recording, such as .*", message)
+
+
+def test_every_recording_can_be_reached(client, store, ana):
+    result = Assessment(status="ok", duration=1, text="Go.")
+    made = [store.add_attempt(ana.id, Exercise(), result, {}, b"").id for _ in range(53)]
+    first = client.get(f"/app/learners/{ana.id}/attempts").json()
+    rest = client.get(f"/app/learners/{ana.id}/attempts", params={"before": first["attempts"][-1]["id"]}).json()
+    assert [each["id"] for each in first["attempts"] + rest["attempts"]] == made[::-1]
+    assert (first["earlier"], rest["earlier"]) == (3, 0)
+
+
+def test_the_drill_stores_picks_by_gap_and_an_added_word_as_a_miss(client, store, ana):
+    for sentence, answer, picked in (("modals-1", "I can not swim", False), ("modals-1", "can", True)):
+        client.post(f"/app/learners/{ana.id}/drill", json={"sentence": sentence, "answer": answer, "picked": picked})
+    assert [(each.caught, each.asked) for each in store.drills_by(ana.id)] == [(3, 4), (1, 1)]
+
+
+def test_a_released_database_keeps_its_progress_and_is_assessed_again_for_a_comparison(assessor, example, tmp_path):
+    file = shutil.copyfile(Path(__file__).with_name("format-0001.db"), tmp_path / "legato.db")
+    with closing(sqlite3.connect(file)) as connection, connection:  # The file's one attempt has no sound.
+        connection.execute(
+            "UPDATE attempts SET mp3 = ?, text = ?", (to_mp3(read_audio(example[0]).samples), example[1])
+        )
+    store = Store(engine := open_database(tmp_path))
+    app = build_app(Services(assessor, store, Workers(1), ModelVoice(assessor), Access()))
+    (ana,) = store.learners()
+    (old,) = store.attempts_by(ana.id)
+    with TestClient(app, base_url="http://localhost") as client:
+        before = client.get(f"/app/learners/{ana.id}/progress").json()
+        assert (before["recordings"], before["stale"]) == (1, [old.id])
+        judged = {each["skill"]: each["judged"] for each in before["skills"] if each["judged"]}
+        assert judged == {skill: len(own) for skill, own in old.outcomes.items()} != {}
+
+        marked = send(client, ana, store.mp3(old.id), text=old.text).json()
+        earlier = marked["earlier"]
+        assert (earlier["attempt"]["id"], earlier["attempt"]["models"]) == (old.id, marked["attempt"]["models"])
+        assert earlier["difference"]["fixed"] == earlier["difference"]["new"] == []
+        assert client.get(f"/app/learners/{ana.id}/progress").json()["stale"] == []
+    engine.dispose()
+
+
+def test_the_recogniser_is_fetched_only_when_asked_for(make_client, ana, example, tmp_path, monkeypatch):
     pytest.importorskip("faster_whisper")
+    seen = []
+
+    def fetch(_repository, file, revision, tqdm_class):
+        seen.append(file)
+        if tqdm_class:
+            with tqdm_class(total=4, initial=1):
+                seen.append(client.get("/app/recogniser").json()["share"])
+            raise ConnectionError
+        return tmp_path / file
+
+    monkeypatch.setenv("LEGATO_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_, **__: None)
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", fetch)
+    with make_client() as client:
+        assert client.get("/app/session").json()["recogniser"]["stage"] == "absent"
+        talk = client.post(f"/app/learners/{ana.id}/talks", files={"audio": ("a", example[0])})
+        assert (send(client, ana, example[0]).status_code, talk.status_code, seen) == (409, 409, [])
+        state = client.post("/app/recogniser/download").json()
+        while state["stage"] == "downloading":
+            state = client.get("/app/recogniser").json()
+    assert (state["stage"], "check the connection" in state["message"], seen[-1]) == ("failed", True, 0.25)
+
+
+def test_free_speech_is_recognised_where_the_extra_is_there(client, assessor, ana, example):
+    pytest.importorskip("faster_whisper")
+    assessor.recogniser.fetch()
     assert client.get("/app/session").json()["no_free_speech"] is None
     marked = send(client, ana, example[0]).json()
     assert all(f">{word}</button>" in marked["feedback"]["sentence"].lower() for word in ("station", "coffee"))
@@ -118,7 +203,7 @@ def test_a_folder_may_hold_the_british_voice_alone(assessor, tmp_path, monkeypat
     for path in voice_files(MODEL_VOICES["gb"]):
         (tmp_path / path.name).symlink_to(path)
     monkeypatch.setattr("legato.app.model_voice.is_downloaded", lambda _: False)
-    states = ModelVoice(assessor, tmp_path).states
+    states = {accent: files.state for accent, files in ModelVoice(assessor, tmp_path).files.items()}
     assert (states["gb"].stage, states["us"].stage) == ("ready", "absent")
     with pytest.raises(InputError, match="en_US-john-medium"):
         ModelVoice(assessor, tmp_path / "nothing")

@@ -1,14 +1,16 @@
 """The check before and after practice: the same held-back sentences, read with no model and no feedback."""
 
 import math
-import re
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal
 
 from legato.app.store import Attempt, Check
+from legato.app.tries import letters
 from legato.assessment import Assessment
-from legato.lessons import Skill
+from legato.lessons import Skill, skills
+from legato.lessons.course import RHYTHM, STRESS
 from legato.reports.counts import Count
 
 SENTENCES = 12
@@ -16,6 +18,23 @@ FEWEST_PAIRS = 6
 Z = 1.96
 MOST_SKIPPED = 0.25
 """A reading that leaves out more of its words than this share is asked for again."""
+CONNECTED_SPEECH = ("Weak forms", "Links", "Forms across words")
+"""The groups of skills whose change is tested. A test for each kind would find a change by luck too often."""
+
+_NO_BRACKETS = str.maketrans("", "", "[]")
+
+
+@dataclass(frozen=True)
+class CheckState:
+    id: int
+    began: datetime | None
+    """When its first sentence was read. Until then it has not begun, and is neither shown nor dated."""
+    texts: list[str]
+    unread: list[str]
+    """Neither read nor skipped."""
+    read: int
+    kinds: dict[str, Count]
+    """Each kind of form apart: word stress is nearly always right, and would hide that no weak form was."""
 
 
 @dataclass(frozen=True)
@@ -32,8 +51,12 @@ class Change:
 
 
 def choose_texts(skills: Sequence[Skill]) -> list[str]:
-    """From skills spread over the course, the longest sentence of each, since it gives most evidence."""
-    texts = [max((sentence.text for sentence in skill.checks), key=len) for skill in skills if skill.checks]
+    """From skills spread over connected speech, the longest sentence of each, since it gives most evidence.
+
+    Its brackets are left out, so that every form in it is judged and none is pointed out.
+    """
+    own = [skill.checks for skill in skills if skill.checks and skill.group in CONNECTED_SPEECH]
+    texts = [max((sentence.text.translate(_NO_BRACKETS) for sentence in checks), key=len) for checks in own]
     count = min(SENTENCES, len(texts))
     return [texts[place * (len(texts) - 1) // max(count - 1, 1)] for place in range(count)]
 
@@ -43,23 +66,33 @@ def is_whole_reading(result: Assessment) -> bool:
     return result.status == "ok" and sum(skipped) <= MOST_SKIPPED * len(skipped)
 
 
-def readings(check: Check, attempts: Sequence[Attempt], only: Collection[str] | None = None) -> dict[str, Count]:
-    """By text, for those that have been read. `only` names the skills to count."""
-    own = {each.text: each.outcomes for each in attempts if each.check_id == check.id}
-    flat = {
-        text: [outcome for skill in by_skill if only is None or skill in only for outcome in by_skill[skill]]
-        for text, by_skill in own.items()
-    }
-    return {text: Count(sum(outcomes), len(outcomes)) for text, outcomes in flat.items()}
+def check_states(checks: Sequence[Check], attempts: Sequence[Attempt]) -> list[CheckState]:
+    states = []
+    for check in checks:
+        read = readings(check, attempts)
+        unread = [text for text in check.texts if letters(text) not in read and text not in check.skipped]
+        began = min((attempt.created for attempt in read.values()), default=None)
+        kinds = {kind: _count(read.values(), own) for kind, own in _skills_by_kind().items()}
+        kinds = {kind: count for kind, count in kinds.items() if count.judged}
+        states.append(CheckState(check.id, began, check.texts, unread, len(read), kinds))
+    return states
+
+
+def readings(check: Check, attempts: Sequence[Attempt]) -> dict[str, Attempt]:
+    """By the letters of each sentence that has been read: its first reading, which nothing later can replace."""
+    return {letters(each.text): each for each in reversed(attempts) if each.check_id == check.id}
 
 
 def compare_checks(first: Check, last: Check, attempts: Sequence[Attempt]) -> Change | None:
-    """A sentence that the learner has since practised, by typing it in, is left out."""
-    practised = {_letters(attempt.text) for attempt in attempts if attempt.check_id is None}
-    # A release may have added skills between the two, whose successes would look like progress.
-    known = {skill for each in attempts if each.check_id == first.id for skill in each.outcomes}
-    before, after = readings(first, attempts), readings(last, attempts, known)
-    return change([(before[text], after[text]) for text in before if text in after and _letters(text) not in practised])
+    """In weak forms, links and forms across words.
+
+    A sentence is left out if the learner has practised it, by typing it in, or if other models heard its two readings.
+    """
+    practised = {letters(each.text) for each in attempts if each.check_id is None and each.status == "ok"}
+    before, after = readings(first, attempts), readings(last, attempts)
+    pairs = [(before[text], after[text]) for text in before if text in after and text not in practised]
+    compared = {skill.id for skill in skills() if skill.group in CONNECTED_SPEECH}
+    return change([(_count([a], compared), _count([b], compared)) for a, b in pairs if a.models == b.models])
 
 
 def change(pairs: Sequence[tuple[Count, Count]]) -> Change | None:
@@ -108,5 +141,15 @@ def student_t(freedom: int) -> float:
     return Z + 2.372 / freedom + 2.823 / freedom**2 + 2.556 / freedom**3
 
 
-def _letters(text: str) -> str:
-    return re.sub(r"\W", "", text.casefold())
+def _skills_by_kind() -> dict[str, set[str]]:
+    """Rhythm is left out, since its verdicts are the weak forms' and the stresses' over again."""
+    kinds: dict[str, set[str]] = {}
+    for skill in skills():
+        if RHYTHM not in skill.forms:
+            kinds.setdefault(skill.title if STRESS in skill.forms else skill.group, set()).add(skill.id)
+    return kinds
+
+
+def _count(attempts: Iterable[Attempt], skill_ids: set[str]) -> Count:
+    own = [outcome for attempt in attempts for skill in skill_ids for outcome in attempt.outcomes.get(skill, ())]
+    return Count(sum(own), len(own))

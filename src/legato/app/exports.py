@@ -30,7 +30,7 @@ def learner_files(store: Store, learner: Learner) -> Files:
     checks = [asdict(check) for check in store.checks_by(learner.id)]
     about = {"format": FORMAT, "name": learner.name, "checks": checks, "attempts": [*map(asdict, attempts)]}
     yield "learner.json", json.dumps(about, default=datetime.isoformat, ensure_ascii=False, indent=1).encode()
-    columns = ("id", "created", "text", "status", "total", "sentence", "check_id", "assignment_id")
+    columns = ("id", "created", "text", "status", "total", "sentence", "check_id", "assignment_id", "line_id")
     yield "attempts.csv", for_spreadsheet(csv_table(columns, map(asdict, attempts)))
     drills = map(asdict, store.drills_by(learner.id))
     yield "listening.csv", for_spreadsheet(csv_table([field.name for field in fields(DrillAnswer)], drills))
@@ -41,6 +41,17 @@ def learner_files(store: Store, learner: Learner) -> Files:
         yield f"recordings/{attempt.id}.json", partial(_result_file, store, attempt)
         if first := store.first_result(attempt.id):
             yield f"recordings/{attempt.id}.first.json", first.encode()
+    yield from _talk_files(store, learner)
+
+
+def _talk_files(store: Store, learner: Learner) -> Files:
+    rows: list[Row] = []
+    for talk in store.talks_by(learner.id):
+        for line in store.lines_of(talk.id):
+            rows.append({"talk_id": talk.id, "title": talk.title, "line_id": line.id, "text": line.text})
+            yield f"shadowing/{line.id}.mp3", partial(store.line_mp3, line.id)
+            yield f"shadowing/{line.id}.json", store.line_result(line.id).to_json().encode()
+    yield "shadowing.csv", for_spreadsheet(csv_table(("talk_id", "title", "line_id", "text"), rows))
 
 
 def _result_file(store: Store, attempt: Attempt) -> bytes:

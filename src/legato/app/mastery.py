@@ -4,9 +4,11 @@ from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import repeat
 from typing import Literal
 
 from legato.app.store import Attempt
+from legato.app.tries import letters
 from legato.lessons import Sentence, Skill
 
 Stage = Literal["untried", "started", "weak", "growing", "mastered"]
@@ -40,32 +42,37 @@ class Mastery:
 
 
 def mastery_of(skill: str, attempts: Sequence[Attempt]) -> Mastery:
-    """`attempts` are oldest first."""
+    """`attempts` are oldest first. An imitation is left out: its model is the speaker, and not what is usual."""
     latest: deque[tuple[bool, str]] = deque(maxlen=WINDOW)
     history = []
+    # Those that the share has rested on since it was last too low. Repeating one of them does not lose the others.
+    texts: set[str] = set()
     for attempt in attempts:
-        if outcomes := attempt.outcomes.get(skill):
-            latest.extend((outcome, attempt.text) for outcome in outcomes)
-            history.append((attempt.created, sum(outcome for outcome, _ in latest) / len(latest)))
+        if (outcomes := attempt.outcomes.get(skill)) and not attempt.line_id:
+            latest.extend(zip(outcomes, repeat(letters(attempt.text))))
+            share = sum(outcome for outcome, _ in latest) / len(latest)
+            history.append((attempt.created, share))
+            texts = texts | {text for outcome, text in latest if outcome} if share >= MASTERED else set()
     made = sum(outcome for outcome, _ in latest)
-    stage = _stage(made, len(latest), len({text for _, text in latest}))
-    return Mastery(skill, stage, made, len(latest), _downsampled(history))
+    return Mastery(skill, _stage(made, len(latest), len(texts)), made, len(latest), _downsampled(history))
 
 
-def next_sentence(skills: Sequence[Skill], attempts: Sequence[Attempt], skipped: Sequence[str] = ()) -> Sentence:
+def next_sentence(
+    skills: Sequence[Skill], attempts: Sequence[Attempt], skipped: Sequence[str] = (), urgent: Sequence[str] = ()
+) -> Sentence:
     """The least practised sentence of the weakest skill, the easiest first. Ties go to the earlier skill.
 
-    `skipped` are the ids of sentences that the learner has just passed over.
+    `skipped` are the ids of sentences that the learner has just passed over. `urgent` are those of the skills that
+    teach their habits, the surest first, which come before all others until they are mastered.
     """
     said = [attempt.sentence for attempt in attempts if attempt.sentence and attempt.status == "ok"]
     recent = set(list(dict.fromkeys(reversed([*said, *skipped])))[: max(RECENT_SENTENCES, len(skipped))])
     times = Counter(said)
 
-    def strength(skill: Skill) -> tuple[bool, float]:
-        ids = {sentence.id for sentence in skill.sentences}
-        return len(ids & recent) >= MOST_TURNS, mastery_of(skill.id, attempts).likely_share + PRACTICE_PENALTY * len(
-            ids & set(times)
-        )
+    def strength(skill: Skill) -> tuple[bool, int, float]:
+        ids, mastery = {sentence.id for sentence in skill.sentences}, mastery_of(skill.id, attempts)
+        rank = urgent.index(skill.id) if skill.id in urgent and mastery.stage != "mastered" else len(urgent)
+        return len(ids & recent) >= MOST_TURNS, rank, mastery.likely_share + PRACTICE_PENALTY * len(ids & set(times))
 
     return min(min(skills, key=strength).sentences, key=lambda each: (each.id in recent, times[each.id]))
 

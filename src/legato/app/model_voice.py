@@ -1,15 +1,14 @@
 """The model voice as the page needs it: fetched on request, and timed by the aligner that times the learner."""
 
-import io
 import threading
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from fastapi import HTTPException
-from huggingface_hub.utils.tqdm import tqdm
 
+from legato.app.fetching import Fetch
 from legato.app.limits import VOICE_CHARACTERS
 from legato.assessment import Assessment
 from legato.assessor import Assessor
@@ -29,13 +28,6 @@ CACHED_READINGS = 128
 
 
 @dataclass(frozen=True)
-class VoiceState:
-    stage: Literal["absent", "downloading", "ready", "failed"]
-    share: float = 0
-    message: str = ""
-
-
-@dataclass(frozen=True)
 class ModelReading:
     mp3: bytes
     result: Assessment | None
@@ -52,39 +44,17 @@ class ModelVoice:
         wanted = held or [DEFAULT_ACCENT] if folder else []
         self._voices = {accent: Voice(MODEL_VOICES[accent], folder=folder) for accent in wanted}
         self._loading = threading.Lock()
-        self.states = {
-            accent: VoiceState("ready" if accent in self._voices or is_downloaded(name) else "absent")
-            for accent, name in MODEL_VOICES.items()
-        }
+        self.files = {accent: self._files_of(accent) for accent in MODEL_VOICES}
         self.read = lru_cache(CACHED_READINGS)(self._read)
 
-    def start_download(self, accent: Accent) -> VoiceState:
-        if self.states[accent].stage in ("absent", "failed"):
-            self.states[accent] = VoiceState("downloading")
-            threading.Thread(target=self._download, args=(accent,), daemon=True).start()
-        return self.states[accent]
-
-    def _download(self, accent: Accent) -> None:
-        states = self.states
-
-        class Progress(tqdm):
-            def __init__(self, **settings: Any) -> None:
-                super().__init__(**settings | {"disable": False, "file": io.StringIO()})
-
-            def display(self, *_: Any, **__: Any) -> None:
-                states[accent] = VoiceState("downloading", self.n / self.total if self.total else 0)
-
-        try:
-            voice_files(MODEL_VOICES[accent], progress=Progress)
-        except InputError as error:
-            states[accent] = VoiceState("failed", message=f"{error}.")
-        else:
-            states[accent] = VoiceState("ready")
+    def _files_of(self, accent: Accent) -> Fetch:
+        name = MODEL_VOICES[accent]
+        return Fetch(lambda: accent in self._voices or is_downloaded(name), lambda bar: voice_files(name, progress=bar))
 
     def _read(self, text: str, manner: Manner, slow: bool, accent: Accent) -> ModelReading:
         if len(text) > VOICE_CHARACTERS:
             raise InputError(f"The model voice reads at most {VOICE_CHARACTERS:,} characters.")
-        if self.states[accent].stage != "ready":
+        if self.files[accent].state.stage != "ready":
             raise HTTPException(409, f"The {ACCENTS[accent]} model voice has not been downloaded.")
         with self._loading:
             if accent not in self._voices:

@@ -25,6 +25,7 @@ CODES = {
     405: "wrong_method",
     408: "timed_out",
     409: "not_ready",
+    410: "gone",
     413: "too_large",
     422: "unusable_input",
     429: "too_many_requests",

@@ -1,11 +1,13 @@
 """Assessing an attempt again from its stored sound, so that what is compared comes from the same models and text."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 from legato.app.store import Assignment, Attempt, Store
 from legato.app.store.attempts import models_key
+from legato.app.tries import letters
 from legato.assessor import Assessor
-from legato.lessons import outcomes
+from legato.lessons import outcomes, skills
 from legato.text.prompt import may_read_as
 
 
@@ -24,7 +26,7 @@ class Reassessor:
 
         Raises `InputError` where its text can no longer be read. Its result then stays as it was.
         """
-        text = self.store.get(Assignment, attempt.assignment_id).text if attempt.assignment_id else attempt.text
+        text = self.store.get(Assignment, attempt.assignment_id).text if attempt.assignment_id else _prompt(attempt)
         if not is_stale(attempt, self.models, text):
             return attempt
         earlier = self.store.result(attempt.id)
@@ -37,6 +39,17 @@ class Reassessor:
 
 
 def is_stale(attempt: Attempt, models: str, text: str | None = None) -> bool:
-    """Other models assessed it, or its assignment's `text` has changed. Free speech with no words never is stale."""
-    text = attempt.text if text is None else text
+    """Other models assessed it, or its `text` has changed. Free speech with no words never is stale."""
+    text = _prompt(attempt) if text is None else text
     return bool(text) and (attempt.models != models or not may_read_as(text, attempt.text))
+
+
+def _prompt(attempt: Attempt) -> str:
+    """A lesson's sentence keeps its words, but a release may change the marks that say what counts in it."""
+    today = _lesson_texts().get(attempt.sentence or "", "")
+    return today if letters(today) == letters(attempt.text) else attempt.text
+
+
+@cache
+def _lesson_texts() -> dict[str, str]:
+    return {sentence.id: sentence.text for skill in skills() for sentence in skill.sentences}

@@ -14,6 +14,7 @@ from legato.app.routes import (
     api_sound,
     assignments,
     attempts,
+    checks,
     classes,
     download,
     homework,
@@ -22,6 +23,7 @@ from legato.app.routes import (
     progress,
     session,
     stream,
+    talks,
     voice,
 )
 from legato.app.services import Services
@@ -30,7 +32,7 @@ from legato.version import __version__
 
 ROUTERS = [
     *(part.router for part in (api, api_sound, stream, session, download)),
-    *(part.router for part in (learners, attempts, progress, voice)),
+    *(part.router for part in (learners, attempts, progress, checks, talks, voice)),
     *(part.router for part in (classes, assignments, intake, homework)),
 ]
 STATIC = Path(__file__).parent / "static"

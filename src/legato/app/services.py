@@ -1,12 +1,14 @@
 """What the routes work with, and the checks that they ask for by a parameter's type."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
 
 from legato.app.access import Access, Caller
 from legato.app.downloads import Downloads
+from legato.app.fetching import Fetch
 from legato.app.model_voice import ModelVoice
 from legato.app.reassessment import Reassessor
 from legato.app.store import Attempt, Learner, Store
@@ -14,6 +16,7 @@ from legato.app.store.rows import missing
 from legato.app.uploads import Id
 from legato.app.workers import Workers
 from legato.assessor import Assessor
+from legato.recognition import is_installed
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,10 @@ class Services:
     voice: ModelVoice
     access: Access
     downloads: Downloads = field(default_factory=Downloads)
+
+    @cached_property
+    def recogniser(self) -> Fetch:
+        return Fetch(lambda: is_installed() and self.assessor.recogniser.is_here(), self.assessor.recogniser.fetch)
 
     @property
     def reassessor(self) -> Reassessor:

@@ -4,7 +4,7 @@ from importlib import invalidate_caches
 from importlib.util import find_spec
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ from legato.audio import Samples
 from legato.errors import InputError
 from legato.extras import install_hint
 from legato.recognition.pieces import pieces, samples_of
+from legato.recognition.store import fetch_model, needs_download
 from legato.recognition.wording import plain_text
 
 if TYPE_CHECKING:
@@ -48,6 +49,15 @@ class Recogniser:
     @property
     def name(self) -> str:
         return self.load().name
+
+    def is_here(self) -> bool:
+        """Whether it can be loaded without a download."""
+        return not needs_download(self._model)
+
+    def fetch(self, progress: Any = None) -> None:
+        """`progress` is a subclass of the hub's `tqdm`."""
+        require()
+        fetch_model(self._model, progress)
 
     def load(self) -> "Whisper":
         with self._loading:

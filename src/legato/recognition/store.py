@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from legato.errors import InputError
 from legato.hub import cached_file, fetch_file
@@ -27,11 +28,10 @@ class StoredWhisper:
     """In CTranslate2's format."""
 
 
-def fetch_model(model: str | Path) -> StoredWhisper:
-    """Download and convert the model if that has not been done. A string is a hub name before it is a folder."""
-    if isinstance(model, str) and (match := _HUB_NAME.fullmatch(model)):
-        name = f"whisper-{match[1]}"
-        return StoredWhisper(f"openai/{name}", _converted(name, lambda: _downloaded(f"openai/{name}")))
+def fetch_model(model: str | Path, progress: Any = None) -> StoredWhisper:
+    """Download and convert the model if that has not been done. `progress` is a subclass of the hub's `tqdm`."""
+    if name := _hub_name(model):
+        return StoredWhisper(f"openai/{name}", _converted(name, lambda: _downloaded(f"openai/{name}", progress)))
     try:
         folder = Path(model).expanduser().resolve()
         if not os.fspath(model) or not folder.is_dir():
@@ -41,6 +41,23 @@ def fetch_model(model: str | Path) -> StoredWhisper:
         return StoredWhisper(folder.name, _from_folder(folder))
     except OSError as error:
         raise InputError(f"{model}: {error.strerror or error}") from error
+
+
+def needs_download(model: str | Path) -> bool:
+    name = _hub_name(model)
+    return bool(name) and not (_cache() / name).is_dir() and not _is_downloaded(f"openai/{name}")
+
+
+def _hub_name(model: str | Path) -> str:
+    """Empty for a folder. A string is a hub name before it is a folder."""
+    match = isinstance(model, str) and _HUB_NAME.fullmatch(model)
+    return f"whisper-{match[1]}" if match else ""
+
+
+def _cache() -> Path:
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("legato", appauthor=False)) / CONVERSION
 
 
 def _from_folder(folder: Path) -> Path:
@@ -64,9 +81,8 @@ def _from_folder(folder: Path) -> Path:
 def _converted(key: str, source: Callable[[], Path]) -> Path:
     """Of workers that start together one converts, and the rest wait. The copy appears whole or not at all."""
     from filelock import FileLock
-    from platformdirs import user_cache_path
 
-    cache = Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("legato", appauthor=False)) / CONVERSION
+    cache = _cache()
     target, partial = cache / key, cache / f"{key}.partial"
     try:
         if target.is_dir():
@@ -96,14 +112,18 @@ def _convert_into(partial: Path, source: Path) -> None:
         raise
 
 
-def _downloaded(repository: str) -> Path:
-    is_here = all(cached_file(repository, file) for file in (CONFIG, TOKENIZER, WEIGHTS))
+def _is_downloaded(repository: str) -> bool:
+    return all(cached_file(repository, file) for file in (CONFIG, TOKENIZER, WEIGHTS))
+
+
+def _downloaded(repository: str, progress: Any) -> Path:
+    is_here = _is_downloaded(repository)
     try:
         folder = fetch_file(repository, CONFIG).parent
         if not is_here:
             print(f"Downloading {repository} from huggingface.co. This is done once.", file=sys.stderr)
-        for file in (TOKENIZER, WEIGHTS):
-            fetch_file(repository, file)
+        fetch_file(repository, TOKENIZER)
+        fetch_file(repository, WEIGHTS, progress)
     except Exception as error:  # The hub passes on the errors of whichever HTTP client its release uses.
         raise InputError(
             f"{repository}: the recogniser could not be downloaded from huggingface.co ({type(error).__name__});"

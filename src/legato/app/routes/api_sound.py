@@ -6,9 +6,10 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, File, Form, Response, UploadFile
 
+from legato.app.fetching import FetchState
 from legato.app.forms import only_fields
 from legato.app.limits import VOICE_CHARACTERS
-from legato.app.model_voice import Manner, VoiceState
+from legato.app.model_voice import Manner
 from legato.app.problems import Problem
 from legato.app.routes.api import FAILURES, TOKEN
 from legato.app.services import AppServices, CurrentCaller
@@ -45,15 +46,15 @@ class FluentSound:
 
 
 @router.get("/voice", operation_id="voice_state")
-async def voice_state(services: AppServices, accent: AnyCaseAccent = DEFAULT_ACCENT) -> VoiceState:
+async def voice_state(services: AppServices, accent: AnyCaseAccent = DEFAULT_ACCENT) -> FetchState:
     """Whether the model voice is there. `share` is how much of it has been downloaded."""
-    return services.voice.states[accent]
+    return services.voice.files[accent].state
 
 
 @router.post("/voice/download", operation_id="download_voice", dependencies=[only_fields("accent")])
-async def download_voice(services: AppServices, accent: VoiceAccent = DEFAULT_ACCENT) -> VoiceState:
+async def download_voice(services: AppServices, accent: VoiceAccent = DEFAULT_ACCENT) -> FetchState:
     """Start fetching the model voice from Hugging Face, unless it is there already. No other request does so."""
-    return services.voice.start_download(accent)
+    return services.voice.files[accent].start()
 
 
 @router.post(

@@ -1,32 +1,34 @@
-"""Recordings: sending one, and seeing, hearing or deleting it."""
+"""Recordings: sending one, and listing, seeing, hearing or deleting them."""
 
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Response, UploadFile
+from fastapi import APIRouter, Form, Query, Response, UploadFile
 from fastapi.responses import HTMLResponse
 
-from legato.app.checks import is_whole_reading
+from legato.app.checks import check_states
 from legato.app.exports import attempt_page
-from legato.app.feedback import Feedback, compare_with_model, give_feedback
+from legato.app.feedback import AttemptFeedback, compare_with_model, review
+from legato.app.routes.talks import own_line
+from legato.app.sending import UploadKey, keep_attempt, once, read_sent, require_recogniser
 from legato.app.services import AppServices, CurrentCaller, OwnAttempt, OwnLearner
-from legato.app.store import Attempt, Exercise, Learner, NotFoundError, Store
-from legato.app.uploads import LARGEST_ID, Text, read_upload
-from legato.errors import InputError
-from legato.lessons import Sentence, outcomes, skills
-from legato.reports import findings
-from legato.reports.pages.sound import to_mp3
+from legato.app.store import Attempt, Check, Exercise, Learner, NotFoundError, Store
+from legato.app.tries import letters
+from legato.app.uploads import LARGEST_ID, Text
+from legato.lessons import Sentence, skills
 
 router = APIRouter(prefix="/app")
 
+LISTED = 50
 OptionalId = Annotated[int | None, Form(ge=1, le=LARGEST_ID)]
 
 
 @dataclass(frozen=True)
-class AttemptFeedback:
-    attempt: Attempt
-    feedback: Feedback | None
-    """None in a check, whose sentences must stay unpractised."""
+class AttemptList:
+    attempts: list[Attempt]
+    """The newest first."""
+    earlier: int
+    """How many more there are."""
 
 
 @router.post("/learners/{learner_id}/attempts", status_code=201)
@@ -38,27 +40,36 @@ async def send(
     text: Annotated[Text | None, Form()] = None,
     sentence: Annotated[str | None, Form()] = None,
     assignment: OptionalId = None,
-    check: OptionalId = None,
+    line: OptionalId = None,
+    upload: UploadKey = None,
 ) -> AttemptFeedback:
     """The answer is sent only once the attempt is on the disk."""
+    store = services.store
 
-    def assess_and_keep() -> AttemptFeedback:
-        task = _task(services.store, learner, Exercise(text, sentence, check, assignment))
-        recording, accent = read_upload(audio.file), services.store.accent_for(learner.id, task.assignment_id)
+    def assess_and_keep() -> Attempt:
+        task = _task(store, learner, Exercise(text, sentence, assignment_id=assignment, line_id=line))
+        recording, accent = read_sent(audio.file), store.accent_for(learner.id, task.assignment_id)
+        if task.text is None:
+            require_recogniser(services)
         result = services.assessor.assess(recording, task.text, accent=accent)
-        if check and not is_whole_reading(result):
-            finding = findings.NO_RESULT.get(result.status, "Part of the sentence was not heard.")
-            raise InputError(f"{finding} Please read it again.")
-        feedback = None if check else give_feedback(result)
-        attempt = services.store.add_attempt(learner.id, task, result, outcomes(result), to_mp3(recording.samples))
-        return AttemptFeedback(attempt, feedback)
+        return keep_attempt(store, learner.id, task, result, recording, upload)
 
-    return await services.workers.run(assess_and_keep, caller.learner_id)
+    def answer() -> AttemptFeedback:
+        return review(once(lambda: store.attempt_sent_as(learner.id, upload), assess_and_keep), services.reassessor)
+
+    return await services.workers.run(answer, caller.learner_id)
+
+
+@router.get("/learners/{learner_id}/attempts")
+def listed(learner: OwnLearner, services: AppServices, before: Annotated[int, Query()] = LARGEST_ID) -> AttemptList:
+    """Every one is listed, a page at a time, whether or not it counts."""
+    attempts = [attempt for attempt in services.store.attempts_by(learner.id) if attempt.id < before]
+    return AttemptList(attempts[-LISTED:][::-1], max(len(attempts) - LISTED, 0))
 
 
 @router.get("/attempts/{attempt_id}")
-def show(attempt: OwnAttempt, services: AppServices) -> AttemptFeedback:
-    return AttemptFeedback(attempt, None if attempt.check_id else give_feedback(services.store.result(attempt.id)))
+async def show(attempt: OwnAttempt, caller: CurrentCaller, services: AppServices) -> AttemptFeedback:
+    return await services.workers.run(lambda: review(attempt, services.reassessor), caller.learner_id)
 
 
 @router.post("/attempts/{attempt_id}/assessment")
@@ -88,6 +99,8 @@ async def page(attempt: OwnAttempt, caller: CurrentCaller, services: AppServices
 
 @router.delete("/attempts/{attempt_id}", status_code=204)
 def delete(attempt: OwnAttempt, services: AppServices) -> None:
+    if attempt.check_id:
+        _keep_finished(services.store, attempt, services.store.get(Check, attempt.check_id))
     services.store.delete(Attempt, attempt.id)
 
 
@@ -97,12 +110,18 @@ def find_sentence(sentence_id: str) -> Sentence:
     raise NotFoundError("There is no such sentence.")
 
 
+def _keep_finished(store: Store, leaving: Attempt, check: Check) -> None:
+    """Without this, deleting a reading would open a finished check again, and its sentence could be read anew."""
+    (state,) = check_states([check], store.attempts_by(leaving.learner_id))
+    for text in check.texts:
+        if not state.unread and letters(text) == letters(leaving.text):
+            store.skip_in_check(check.id, text)
+
+
 def _task(store: Store, learner: Learner, asked: Exercise) -> Exercise:
     """With the text that the server holds for it."""
-    if asked.check_id:
-        if not any(check.id == asked.check_id and asked.text in check.texts for check in store.checks_by(learner.id)):
-            raise NotFoundError("There is no such check, or this sentence is not in it.")
-        return Exercise(asked.text, check_id=asked.check_id)
+    if asked.line_id:
+        return Exercise(own_line(store, learner.id, asked.line_id).text, line_id=asked.line_id)
     if asked.assignment_id:
         if texts := [
             each.text for each in store.assignments_for(learner.id) if each.id == asked.assignment_id and each.text

@@ -1,34 +1,36 @@
-"""A learner's way through the lessons: mastery, the next sentence, checks and the listening drill."""
+"""A learner's way through the lessons: mastery, habits, the next sentence, checks' results and the listening drill."""
 
 import random
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Query
+from pydantic import StringConstraints
 
-from legato.app.checks import Change, choose_texts, compare_checks, readings, total_of
-from legato.app.drill import DrillWord, drill_words, mark_answer, next_drill
+from legato.app.checks import FEWEST_PAIRS, Change, CheckState, check_states, compare_checks
+from legato.app.drill import DrillWord, Marking, drill_words, mark_picks, mark_typing, next_drill
+from legato.app.limits import ANSWER_CHARACTERS
 from legato.app.mastery import Mastery, mastery_of, next_sentence
+from legato.app.reassessment import is_stale
 from legato.app.routes.attempts import find_sentence
-from legato.app.services import AppServices, OwnLearner, Services
-from legato.app.store import Attempt, Check, Learner
-from legato.app.uploads import Text
-from legato.lessons import Sentence, Skill, skills
+from legato.app.services import AppServices, OwnLearner
+from legato.app.store import Attempt, Check
+from legato.lessons import Sentence, skills
 from legato.reports.counts import Count
 
 router = APIRouter(prefix="/app/learners/{learner_id}")
 
-RECENT_ATTEMPTS, RECENT_DRILLS = 50, 20
+RECENT_DRILLS = 20
+
+Answer = Annotated[str, StringConstraints(max_length=ANSWER_CHARACTERS, pattern=r"^[^\x00]*$")]
 
 
 @dataclass(frozen=True)
-class CheckState:
-    id: int
-    created: datetime
-    texts: list[str]
-    unread: list[str]
-    score: Count
+class Checks:
+    begun: list[CheckState]
+    compared: list[CheckState]
+    """The first and the latest of those that were finished with enough sentences, or the only one."""
+    change: Change | None
 
 
 @dataclass(frozen=True)
@@ -38,11 +40,11 @@ class Progress:
     practised: list[str]
     """The ids of the lessons' sentences that have been said."""
     recordings: int
-    recent: list[Attempt]
-    checks: list[CheckState]
-    change: Change | None
-    """From the first finished check to the latest."""
+    """Those that had a result."""
+    checks: Checks
     listening: Count
+    stale: list[int]
+    """The attempts to assess again, the checks' first and then the newest."""
 
 
 @dataclass(frozen=True)
@@ -53,38 +55,25 @@ class Drill:
 
 @router.get("/progress")
 def progress(learner: OwnLearner, services: AppServices, skipped: Annotated[tuple[str, ...], Query()] = ()) -> Progress:
-    attempts, checks = services.store.attempts_by(learner.id), services.store.checks_by(learner.id)
-    practice = [attempt for attempt in attempts if attempt.check_id is None]
-    states = [_state(check, attempts) for check in checks]
-    finished = [check for check, state in zip(checks, states, strict=True) if not state.unread]
-    drills = services.store.drills_by(learner.id)[-RECENT_DRILLS:]
+    store, models = services.store, services.reassessor.models
+    attempts, drills = store.attempts_by(learner.id), store.drills_by(learner.id)[-RECENT_DRILLS:]
+    heard = [attempt for attempt in attempts if attempt.status == "ok"]
+    stale = [attempt for attempt in reversed(heard) if is_stale(attempt, models)]
     return Progress(
         skills=[mastery_of(skill.id, attempts) for skill in skills()],
-        next=next_sentence(_course(learner, services), attempts, skipped),
-        practised=sorted({each.sentence for each in practice if each.sentence and each.status == "ok"}),
-        recordings=len(attempts),
-        recent=practice[-RECENT_ATTEMPTS:][::-1],
-        checks=states,
-        change=compare_checks(finished[0], finished[-1], attempts) if len(finished) > 1 else None,
+        next=next_sentence(skills(store.accent_for(learner.id)), attempts, skipped),
+        practised=sorted({each.sentence for each in heard if each.sentence}),
+        recordings=len(heard),
+        checks=_checks(store.checks_by(learner.id), attempts),
         listening=Count(sum(drill.caught for drill in drills), sum(drill.asked for drill in drills)),
-    )
-
-
-@router.post("/checks")
-def begin_check(learner: OwnLearner, services: AppServices) -> CheckState:
-    """The unfinished check, or else a new one with the first one's sentences."""
-    attempts, checks = services.store.attempts_by(learner.id), services.store.checks_by(learner.id)
-    if checks and (state := _state(checks[-1], attempts)).unread:
-        return state
-    return _state(
-        services.store.add_check(learner.id, checks[0].texts if checks else choose_texts(_course(learner, services))),
-        attempts,
+        stale=[attempt.id for attempt in sorted(stale, key=lambda attempt: not attempt.check_id)],
     )
 
 
 @router.get("/drill")
 def drill(learner: OwnLearner, services: AppServices) -> Drill:
-    sentence = next_drill(_course(learner, services), services.store.drills_by(learner.id), random.Random())
+    course = skills(services.store.accent_for(learner.id))
+    sentence = next_drill(course, services.store.drills_by(learner.id), random.Random())
     return Drill(sentence, drill_words(sentence.text))
 
 
@@ -92,23 +81,21 @@ def drill(learner: OwnLearner, services: AppServices) -> Drill:
 def answer_drill(
     learner: OwnLearner,
     sentence: Annotated[str, Body()],
-    answer: Annotated[Text, Body()],
+    answer: Annotated[Answer, Body()],
     picked: Annotated[bool, Body()],
     services: AppServices,
-) -> list[bool]:
-    """Where the words were picked, only the gaps count."""
+) -> Marking:
+    """Where the words were picked, the answer has only the picks."""
     text = find_sentence(sentence).text
-    marks = mark_answer(text, answer)
-    asked = [mark for mark, word in zip(marks, drill_words(text), strict=True) if word.choices or not picked]
-    services.store.add_drill(learner.id, sentence, answer, sum(asked), len(asked))
-    return marks
+    marking = mark_picks(text, answer.split()) if picked else mark_typing(text, answer)
+    services.store.add_drill(learner.id, sentence, answer, marking.count.made, marking.count.judged)
+    return marking
 
 
-def _course(learner: Learner, services: Services) -> tuple[Skill, ...]:
-    return skills(services.store.accent_for(learner.id))
-
-
-def _state(check: Check, attempts: list[Attempt]) -> CheckState:
-    read = readings(check, attempts)
-    score = total_of(list(read.values()))
-    return CheckState(check.id, check.created, check.texts, [text for text in check.texts if text not in read], score)
+def _checks(checks: list[Check], attempts: list[Attempt]) -> Checks:
+    begun, by_id = [state for state in check_states(checks, attempts) if state.began], {c.id: c for c in checks}
+    finished = [state for state in begun if not state.unread and state.read >= FEWEST_PAIRS]
+    if len(finished) < 2:
+        return Checks(begun, finished, None)
+    first, last = finished[0], finished[-1]
+    return Checks(begun, [first, last], compare_checks(by_id[first.id], by_id[last.id], attempts))

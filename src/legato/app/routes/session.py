@@ -9,7 +9,7 @@ from fastapi.responses import JSONResponse
 from legato import recognition
 from legato.app import limits
 from legato.app.access import COOKIE, Caller
-from legato.app.model_voice import VoiceState
+from legato.app.fetching import FetchState
 from legato.app.problems import problem
 from legato.app.services import AppServices, CurrentCaller
 from legato.app.store import Learner
@@ -45,7 +45,8 @@ class Session:
     accent: Accent
     """That of the learner who is practising. The lessons and the voice follow it."""
     lessons: list[PublicSkill]
-    voice: VoiceState
+    voice: FetchState
+    recogniser: FetchState
     no_free_speech: str | None
     """How to get it, where it is missing."""
     limits: dict[str, int]
@@ -95,7 +96,8 @@ def session(caller: CurrentCaller, services: AppServices, learner: str = "") -> 
             PublicSkill(each.id, each.title, each.group, each.explanation, each.sentences, each.id in course)
             for each in lessons
         ],
-        voice=services.voice.states[accent],
+        voice=services.voice.files[accent].state,
+        recogniser=services.recogniser.state,
         no_free_speech=_why_no_free_speech(),
         limits={name.lower(): value for name, value in vars(limits).items() if name.isupper()},
     )

@@ -1,4 +1,4 @@
-"""The model voice."""
+"""The model voice, and fetching it or the recogniser."""
 
 import base64
 from dataclasses import dataclass
@@ -6,13 +6,14 @@ from typing import Annotated
 
 from fastapi import APIRouter, Body
 
-from legato.app.model_voice import Manner, VoiceState
+from legato.app.fetching import FetchState
+from legato.app.model_voice import Manner
 from legato.app.services import AppServices, CurrentCaller
 from legato.app.uploads import Text
 from legato.phonetics.accents import DEFAULT_ACCENT, Accent
 from legato.phonetics.phones import Seconds
 
-router = APIRouter(prefix="/app/voice")
+router = APIRouter(prefix="/app")
 
 
 @dataclass(frozen=True)
@@ -29,17 +30,27 @@ class PlayableReading:
     """One for each word of the text, or none where the reading was not timed."""
 
 
-@router.get("")
-async def state(services: AppServices, accent: Accent = DEFAULT_ACCENT) -> VoiceState:
-    return services.voice.states[accent]
+@router.get("/voice")
+def state(services: AppServices, accent: Accent = DEFAULT_ACCENT) -> FetchState:
+    return services.voice.files[accent].state
 
 
-@router.post("/download")
-async def download(services: AppServices, accent: Accent = DEFAULT_ACCENT) -> VoiceState:
-    return services.voice.start_download(accent)
+@router.post("/voice/download")
+def download(services: AppServices, accent: Accent = DEFAULT_ACCENT) -> FetchState:
+    return services.voice.files[accent].start()
 
 
-@router.post("/reading")
+@router.get("/recogniser")
+def recogniser_state(services: AppServices) -> FetchState:
+    return services.recogniser.state
+
+
+@router.post("/recogniser/download")
+def download_recogniser(services: AppServices) -> FetchState:
+    return services.recogniser.start()
+
+
+@router.post("/voice/reading")
 async def reading(
     text: Annotated[Text, Body()],
     manner: Annotated[Manner, Body()],

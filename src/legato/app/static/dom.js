@@ -114,6 +114,12 @@ export function toast(message) {
   toastTimer = setTimeout(() => fill(place), TOAST_MILLISECONDS);
 }
 
+/** Scrolls no further than it must. */
+export function reveal(element) {
+  element.scrollIntoView({ block: "nearest" });
+  return element;
+}
+
 export function save(blob, name) {
   h("a", { href: URL.createObjectURL(blob), download: name }).click();
 }

@@ -1,21 +1,16 @@
 // A result in the app: the server's drawing of it, with the learner's sound and the model's behind its words.
 
 import { setUpResult } from "/assets/result.js";
-import { clipOf, decode, play } from "/assets/sound.js";
-import { button, drawn, h } from "./dom.js";
-import { bytes, get } from "./http.js";
+import { clipOf, play } from "/assets/sound.js";
+import { drawn, h, link } from "./dom.js";
+import { get } from "./http.js";
+import { playButton, soundOf } from "./sides.js";
 
-/** The parts to put in the page: `sentence`, `sections` and `playButton`. */
+/** The parts to put in the page: `sentence`, `sections` and `buttons`. */
 export function showResult({ attempt, feedback }, model) {
   const address = `/app/attempts/${attempt.id}`;
   const [sentence, sections] = [feedback.sentence, feedback.sections].map((html) => h("div", drawn(html)));
-  let sound;
-
-  function ownSound() {
-    sound ??= bytes(`${address}/audio`).then(decode);
-    sound.catch(() => (sound = null));
-    return sound;
-  }
+  const ownSound = soundOf(attempt);
 
   async function modelClip(words, element) {
     if (!model.canSpeak) return null;
@@ -23,17 +18,29 @@ export function showResult({ attempt, feedback }, model) {
     return clipOf(reading.buffer, words.map(({ place }) => reading.words[place]).filter(Boolean), element);
   }
 
-  async function compareSyllables() {
-    if (!model.canSpeak || !sections.querySelector(".lengths")) return;
+  async function compareWithModel() {
+    if (!model.canSpeak || attempt.line_id || !sections.querySelector(".lengths")) return;
     await model.reading(); // The server keeps it, and so makes it only once.
-    const html = await get(`${address}/comparison`);
+    // The recording may have been deleted meanwhile.
+    const html = await get(`${address}/comparison`).catch(() => "");
+    if (!html) return;
     sections.querySelector(".melody")?.remove();
     sections.querySelector(".lengths").replaceWith(...drawn(html));
   }
 
   setUpResult([sentence, sections], (words, element) => play(ownSound().then((buffer) => clipOf(buffer, words, element)), modelClip(words, element)));
-  compareSyllables();
-  model.addEventListener("ready", compareSyllables);
-  const playButton = button("Hear yourself", () => play(ownSound().then((buffer) => ({ buffer, element: playButton }))), { key: "P", symbol: "play" });
-  return { sentence, sections, playButton };
+  sentence.addEventListener("click", ({ target }) => target.matches("button.word[data-place]") && offerDrill(target));
+  compareWithModel();
+  model.addEventListener("ready", compareWithModel);
+  return { sentence, sections, buttons: [playButton("Hear yourself", ownSound, { key: "P" })] };
+}
+
+/** A small word is weak only beside its neighbours, so it is drilled with them. */
+function offerDrill(word) {
+  const passage = word.closest(".passage");
+  const words = [...passage.querySelectorAll("button.word[data-place]")];
+  const place = words.indexOf(word);
+  const chosen = word.matches(".weak, .full, .unsure-word") ? words.slice(Math.max(place - 1, 0), place + 2) : [word];
+  const text = chosen.map((each) => each.textContent).join(" ");
+  if (chosen.length < words.length) passage.querySelector(".detail").append(link(`Practise “${text}” alone`, `#/word/${encodeURIComponent(text)}`));
 }

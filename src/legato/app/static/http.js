@@ -18,14 +18,20 @@ export async function post(path, body) {
   return response.status === 204 ? null : response.json();
 }
 
-/** `task` has the form's other fields. */
-export async function sendRecording(learner, audio, task, limits) {
-  if (audio.size > limits.upload_bytes) throw new Refusal(`This file is larger than the limit of ${limits.upload_bytes / 1e6} MB.`, 413);
+// The server stores a recording once, however often it comes with its key.
+const keys = new WeakMap();
+
+/** `fields` are the form's others. */
+export async function sendSound(path, audio, fields, limits) {
+  if (audio.size > limits.upload_bytes) throw new Refusal(`This file is larger than the limit of ${limits.upload_bytes / 1e6} MB. Choose a shorter recording, or its sound without the video.`, 413);
+  if (!keys.has(audio)) keys.set(audio, crypto.getRandomValues(new BigUint64Array(2)).join("-"));
   const body = new FormData();
-  body.set("audio", audio, "recording");
-  for (const [name, value] of Object.entries(task)) body.set(name, value);
-  return post(`/app/learners/${learner.id}/attempts`, body);
+  body.set("audio", audio, audio.name ?? "recording");
+  for (const [name, value] of Object.entries({ ...fields, upload: keys.get(audio) })) body.set(name, value);
+  return post(path, body);
 }
+
+export const sendRecording = (learner, audio, task, limits) => sendSound(`/app/learners/${learner.id}/attempts`, audio, task, limits);
 
 export async function request(method, path, body, retries = RETRIES) {
   const json = body && !(body instanceof FormData) && { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };

@@ -4,8 +4,9 @@ import { button, fill, h, heading, link, sentenceCase, toast } from "./dom.js";
 import { checkPage } from "./pages/check.js";
 import { drillPage } from "./pages/drill.js";
 import { homePage } from "./pages/home.js";
-import { attemptPage, freeSpeechPage, ownPage, sentencePage, setTextPage } from "./pages/practice.js";
+import { attemptPage, freeSpeechPage, ownPage, sentencePage, setTextPage, wordPage } from "./pages/practice.js";
 import { progressPage } from "./pages/progress.js";
+import { linePage, shadowPage } from "./pages/shadowing.js";
 import { learnersLinkPage, signInPage, takeToken, whoPage } from "./pages/welcome.js";
 import { go, loadSession, session } from "./session.js";
 import { assignmentPage } from "./teaching/assignment.js";
@@ -21,9 +22,12 @@ const PAGES = new Map([
   ["own", ["Practise", ownPage]],
   ["speak", ["Practise", freeSpeechPage]],
   ["text", ["Practise", setTextPage]],
+  ["word", ["Practise", wordPage]],
+  ["attempt", ["Practise", attemptPage]],
+  ["shadow", ["Shadow", shadowPage]],
+  ["line", ["Shadow", linePage]],
   ["listen", ["Listen", drillPage]],
   ["progress", ["Progress", progressPage]],
-  ["attempt", ["Progress", attemptPage]],
   ["check", ["Progress", checkPage]],
   ["class", ["Class", classPage]],
   ["assignment", ["Class", assignmentPage]],
@@ -32,7 +36,7 @@ const PAGES = new Map([
   ["link", ["Class", learnersLinkPage]],
   ["who", ["", whoPage]],
 ]);
-const SECTIONS = { Practise: "#/", Listen: "#/listen", Progress: "#/progress", Class: "#/class" };
+const SECTIONS = { Practise: "#/", Shadow: "#/shadow", Listen: "#/listen", Progress: "#/progress", Class: "#/class" };
 const main = document.querySelector("main");
 let visit = new AbortController();
 
@@ -73,11 +77,13 @@ const failure = (error) =>
   h("section.narrow", heading("That did not open", sentenceCase(error.message)), h("div.row", button("Try again", () => go(), { kind: "primary" }), link("Lessons", "#/")));
 
 addEventListener("keydown", (event) => {
-  const isTyping = event.target.closest("input:not([type=radio]), textarea, select, dialog");
+  const isTyping = event.target.closest("input:not([type=radio], [type=checkbox]), textarea, select, dialog");
   if (isTyping || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   // On a keyboard of another alphabet, a key goes by its place.
   const letter = /^[a-z]$/i.test(event.key) ? event.key.toUpperCase() : event.code.replace("Key", "");
-  const target = [...main.querySelectorAll("[aria-keyshortcuts]")].find((each) => each.getAttribute("aria-keyshortcuts") === letter);
+  // While a recording is made or sent, the only key is the one that stops it.
+  const scope = main.querySelector(".recorder:is([data-phase=recording], [data-phase=busy])") ?? main;
+  const target = [...scope.querySelectorAll("[aria-keyshortcuts]")].find((each) => each.getAttribute("aria-keyshortcuts") === letter);
   if (!target) return;
   event.preventDefault();
   target.click();

@@ -1,6 +1,8 @@
 // The record button, its level meter, and the choice of a file in its place.
 
-import { button, filePicker, fill, h, icon, save, sentenceCase } from "./dom.js";
+import { button, filePicker, fill, h, icon } from "./dom.js";
+import { follow, followsReader, liveSwitch, prepare } from "./live.js";
+import { Outbox, atRisk } from "./outbox.js";
 import { session } from "./session.js";
 import { audioContext, setRecording } from "/assets/sound.js";
 
@@ -26,55 +28,78 @@ const HELP = {
   insecure: ["Browsers give the microphone only to localhost or HTTPS.", "Ask whoever runs Legato to start it with --cert."],
 };
 
-/** `send` takes a recording. If it throws, the recording is kept, to be sent again or saved. */
-export function recorder(send, signal) {
-  const main = button("", () => (phase === "idle" ? start() : stop()), { kind: "primary.record", key: "R", symbol: "stop" });
+/**
+ * `send` takes a recording, and may give the button's next label. `reading` gives the {text, place} to follow, if any.
+ * `ontake` is told when a new recording begins or is chosen. Leaving the page ends a recording, and sends it.
+ */
+export function recorder(send, signal, { reading, ontake, label = "Record" } = {}) {
+  const main = button("", () => ({ idle: start, asking: cancel, recording: stop })[phase]?.(), { kind: "primary.record", key: "R", symbol: "stop" });
   const level = h("i");
   const gauge = h("span.meter.level", { role: "meter", "aria-label": "Microphone level", "aria-valuenow": 0 }, level);
   const clock = h("span.clock");
   const status = h("span.status.quiet", { role: "status" });
-  const help = h("div", { role: "alert" });
-  const picker = filePicker("Upload a file", ([file]) => phase === "idle" && deliver(file));
-  const element = h("div.recorder", h("div.row", main, gauge, clock, status, picker), help);
-  let phase, taping;
-  let label = "Record";
+  const outbox = new Outbox(send, signal, deliver);
+  const picker = filePicker("Upload a file", ([file]) => deliver(file));
+  const element = h("div.recorder", h("div.row", main, gauge, clock, status, picker), reading && liveSwitch(), outbox.element);
+  const isFree = () => phase === "idle" || phase === "asking";
+  let phase, taping, unfollow;
+  let requests = 0;
 
   function enter(next, words = "") {
     element.dataset.phase = phase = next;
-    if (phase === "idle" && !signal.aborted) setRecording(false);
     main.firstChild.replaceWith(icon(phase === "recording" ? "stop" : "microphone"));
-    fill(main.children[1], phase === "recording" ? "Stop" : label);
+    fill(main.children[1], { recording: "Stop", asking: "Cancel" }[phase] ?? label);
     main.setAttribute("aria-disabled", phase === "busy");
     fill(status, words);
   }
 
   async function start() {
-    fill(help);
+    outbox.clear();
+    ontake?.();
     if (!navigator.mediaDevices) return explain(HELP.insecure);
-    enter("busy", "Waiting for the microphone…");
-    setRecording(true);
-    const context = audioContext();
+    enter("asking", "Your browser asks for the microphone: choose Allow.");
+    setRecording(true, { isWaiting: true });
+    const [context, request] = [audioContext(), ++requests];
+    const isWanted = () => request === requests && phase === "asking" && !signal.aborted;
+    const canFollow = reading && followsReader() && prepare(context).then(() => true, () => false);
     let stream;
     try {
       stream = await navigator.mediaDevices.getUserMedia(MICROPHONE);
     } catch (error) {
-      return explain(HELP[error.name] ?? IN_USE);
+      return isWanted() && explain(HELP[error.name] ?? IN_USE);
     }
-    const release = () => stream.getTracks().forEach((track) => track.stop());
-    if (signal.aborted) return release();
-    signal.addEventListener("abort", release);
+    const follows = await canFollow;
+    if (isWanted()) record(context.createMediaStreamSource(stream), follows);
+    else release(stream);
+  }
+
+  function record(source, follows) {
     const chunks = [];
-    const tape = (taping = new MediaRecorder(stream, { audioBitsPerSecond: 64000 }));
+    const tape = (taping = new MediaRecorder(source.mediaStream, { audioBitsPerSecond: 64000 }));
     const limit = setTimeout(stop, (session.limits.recording_minutes * 60 - SPARE_SECONDS) * 1000);
     tape.ondataavailable = (event) => chunks.push(event.data);
+    // It also stops by itself, if the microphone is unplugged.
     tape.onstop = () => {
       clearTimeout(limit);
-      release();
-      if (!signal.aborted) deliver(new Blob(chunks, { type: chunks[0]?.type }));
+      unfollow?.();
+      source.disconnect();
+      release(source.mediaStream);
+      setRecording(false);
+      atRisk.delete(element);
+      enter("idle");
+      deliver(new Blob(chunks, { type: chunks[0]?.type }));
     };
+    setRecording(true);
+    atRisk.add(element);
     tape.start();
     enter("recording", "Speak now");
-    watch(context, stream, tape);
+    watch(source);
+    unfollow = follows ? follow(source, reading(), stop) : null;
+  }
+
+  function cancel() {
+    setRecording(false);
+    enter("idle");
   }
 
   function stop() {
@@ -83,15 +108,14 @@ export function recorder(send, signal) {
     setTimeout(() => taping.stop(), TAIL_MILLISECONDS);
   }
 
-  function watch(context, stream, tape) {
-    const analyser = new AnalyserNode(context);
-    const source = context.createMediaStreamSource(stream);
+  function watch(source) {
+    const analyser = new AnalyserNode(source.context);
     source.connect(analyser);
     const samples = new Float32Array(analyser.fftSize);
     const began = performance.now();
     let loudest = 0;
     (function draw() {
-      if (tape.state !== "recording" || phase !== "recording") return source.disconnect();
+      if (phase !== "recording") return;
       analyser.getFloatTimeDomainData(samples);
       const peak = Math.max(...samples.map(Math.abs));
       const seconds = Math.floor((performance.now() - began) / 1000);
@@ -108,26 +132,22 @@ export function recorder(send, signal) {
   }
 
   async function deliver(audio) {
-    fill(help);
+    if (!isFree()) return;
+    ontake?.();
     enter("busy", "Listening to it…");
-    try {
-      label = (await send(audio)) ?? "Record";
-    } catch (error) {
-      const isWorthKeeping = ![413, 422].includes(error.status);
-      const name = audio.name ?? `recording.${/mp4|ogg/.exec(audio.type)?.[0] ?? "webm"}`;
-      const ways = h("div.row", button("Send it again", () => deliver(audio)), button("Save the recording", () => save(audio, name)));
-      fill(help, h("div.note", h("p", sentenceCase(error.message)), isWorthKeeping && ways));
-    }
+    label = (await outbox.deliver(audio)) ?? label;
     enter("idle");
   }
 
   function explain([finding, ...steps]) {
-    enter("idle");
+    cancel();
     const last = "Or record with any other app, and choose “Upload a file”.";
-    fill(help, h("div.note", h("strong", finding), h("ul.steps", [...steps, last].map((step) => h("li", step)))));
+    outbox.say(h("strong", finding), h("ul.steps", [...steps, last].map((step) => h("li", step))));
   }
 
-  signal.addEventListener("abort", () => setRecording(false));
+  signal.addEventListener("abort", stop);
   enter("idle");
-  return element;
+  return { element, outbox, isFree };
 }
+
+const release = (stream) => stream.getTracks().forEach((track) => track.stop());

@@ -1,10 +1,12 @@
-"""A learner's checks and listening drills."""
+"""A learner's checks, uploads and listening drills."""
 
 from collections.abc import Sequence
 
-from legato.app.store.records import Check, DrillAnswer
-from legato.app.store.rows import Rows
-from legato.app.store.schema import checks, drills
+from sqlalchemy import select
+
+from legato.app.store.records import Attempt, Check, DrillAnswer
+from legato.app.store.rows import Rows, update
+from legato.app.store.schema import attempts, checks, drills
 
 
 class PracticeQueries(Rows):
@@ -13,6 +15,15 @@ class PracticeQueries(Rows):
 
     def checks_by(self, learner_id: int) -> list[Check]:
         return self._all(Check, checks.c.learner_id == learner_id)
+
+    def skip_in_check(self, check_id: int, text: str) -> Check:
+        with self._transaction() as connection:
+            skipped = connection.scalar(select(checks.c.skipped).filter_by(id=check_id).with_for_update())
+            return update(connection, Check, check_id, skipped=[*(skipped or ()), text])
+
+    def attempt_sent_as(self, learner_id: int, upload: str | None) -> Attempt | None:
+        own = (attempts.c.learner_id == learner_id, attempts.c.upload == upload)
+        return next(iter(self._all(Attempt, *own)), None) if upload else None
 
     def add_drill(self, learner_id: int, sentence: str, answer: str, caught: int, asked: int) -> DrillAnswer:
         values = {"sentence": sentence, "answer": answer, "caught": caught, "asked": asked}

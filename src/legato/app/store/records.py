@@ -1,6 +1,6 @@
 """The store's rows, as values."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 
 from legato.assessment import Status
@@ -33,6 +33,7 @@ class Exercise:
     """The id of a lesson's sentence."""
     check_id: int | None = None
     assignment_id: int | None = None
+    line_id: int | None = None
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class Origin:
 
     file_name: str | None = None
     recorded: datetime | None = None
+    upload: str | None = None
+    """The sender's key for it, by which a recording that is sent twice is stored once."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,8 @@ class Attempt:
     """The `models_key` of its result. This and `speech` are None in an attempt from before they were kept."""
     speech: float | None = None
     """Seconds of speaking, without the pauses."""
+    line_id: int | None = None
+    """The line of a talk that it imitates."""
 
     @property
     def made(self) -> datetime:
@@ -79,6 +84,29 @@ class Check:
     created: datetime
     texts: list[str]
     """Kept here, so that a check can be repeated after the lessons have changed."""
+    skipped: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Talk:
+    """A recording of a speaker whom a learner shadows."""
+
+    id: int
+    learner_id: int
+    created: datetime
+    title: str
+    notes: list[str]
+    upload: str | None
+
+
+@dataclass(frozen=True)
+class TalkLine:
+    """A sentence of a talk, or a part of a long one."""
+
+    id: int
+    talk_id: int
+    text: str
+    models: str
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,8 @@ _KINDS: dict[type, tuple[Table, str]] = {
     records.Assignment: (schema.assignments, "text"),
     records.Attempt: (schema.attempts, "recording"),
     records.Check: (schema.checks, "check"),
+    records.Talk: (schema.talks, "speaker’s recording"),
+    records.TalkLine: (schema.lines, "sentence"),
     records.DrillAnswer: (schema.drills, "drill"),
 }
 """Each record's table, and what a user calls it."""

@@ -71,7 +71,27 @@ assignments = _table(
     Column("lesson", Text),
     Column("due", Date),
 )
-checks = _table("checks", _belongs_to("learner"), Column("texts", JSON, nullable=False))
+checks = _table(
+    "checks",
+    _belongs_to("learner"),
+    Column("texts", JSON, nullable=False),
+    Column("skipped", JSON, nullable=False, server_default="[]"),
+)
+talks = _table(
+    "talks",
+    _belongs_to("learner"),
+    Column("title", Text, nullable=False),
+    Column("notes", JSON, nullable=False),
+    Column("upload", Text, unique=True, index=True),
+)
+lines = _table(
+    "lines",
+    _belongs_to("talk"),
+    Column("text", Text, nullable=False),
+    Column("models", Text, nullable=False),
+    Column("result", Text, nullable=False),
+    Column("mp3", LargeBinary, nullable=False),
+)
 attempts = _table(
     "attempts",
     _belongs_to("learner"),
@@ -87,6 +107,8 @@ attempts = _table(
     Column("chosen", _Moment),
     Column("models", Text),
     Column("speech", Float),
+    _belongs_to("line", nullable=True),
+    Column("upload", Text, unique=True, index=True),
 )
 # In the database, so that one transaction stores or deletes all of an attempt. In a table of their own, since SQLite
 # reads through a large value to reach the columns after it.

@@ -7,8 +7,9 @@ from legato.app.store.classes import ClassQueries
 from legato.app.store.learners import LearnerQueries
 from legato.app.store.practice import PracticeQueries
 from legato.app.store.schema import learners
+from legato.app.store.talks import TalkQueries
 
 
-class Store(LearnerQueries, ClassQueries, AttemptQueries, PracticeQueries):
+class Store(LearnerQueries, ClassQueries, AttemptQueries, PracticeQueries, TalkQueries):
     def ping(self) -> None:
         self._run(select(learners.c.id).limit(1))

@@ -2,7 +2,7 @@
 
 import { button, choice, field, fill, form, h, heading, submit } from "../dom.js";
 import { get, post } from "../http.js";
-import { go, lessonOf, own } from "../session.js";
+import { go, lessonOf, own, session } from "../session.js";
 import { play } from "/assets/sound.js";
 import { Model, listenControls } from "../voice.js";
 
@@ -28,23 +28,24 @@ export async function drillPage(signal) {
     const gap = ({ choices }, place) =>
       h("select", { required: true, "aria-label": `Word ${place + 1}` }, h("option", { value: "" }, "…"), choices.map((each) => h("option", each)));
     const gaps = words.map((word, place) => word.choices.length > 0 && gap(word, place));
-    const answer = () => words.map((word, place) => (gaps[place] ? gaps[place].value : word.text)).join(" ");
+    const answer = () => gaps.filter(Boolean).map((each) => each.value).join(" ");
     const line = words.map((word, place) => [h("span.unit", word.opening, gaps[place] || word.text, word.closing), " "]);
     return form(() => mark(answer(), true), h("p.sentence", line), submit("Check"));
   }
 
   function typing() {
-    const typed = h("input.dictation", { required: true, maxlength: 500, autocomplete: "off", autocapitalize: "off", spellcheck: "false" });
+    const typed = h("input.dictation", { required: true, maxlength: session.limits.answer_characters, autocomplete: "off", autocapitalize: "off", spellcheck: "false" });
     return form(() => mark(typed.value, false), field("What did you hear?", typed), submit("Check"));
   }
 
   async function mark(answer, picked) {
-    const marks = await post(own("/drill"), { sentence: sentence.id, answer, picked });
-    const isAsked = (word) => !picked || word.choices.length > 0;
-    const asked = marks.filter((_, place) => isAsked(words[place]));
+    const { words: marks, added } = await post(own("/drill"), { sentence: sentence.id, answer, picked });
+    const asked = marks.filter((each) => each !== null);
     const caught = asked.filter(Boolean).length;
+    const isRight = caught === asked.length && !added.length;
+    const extra = added.length ? `, but added “${added.join(" ")}”, which was not said` : "";
     const shown = (word, place) => {
-      if (!isAsked(word)) return word.text;
+      if (marks[place] === null) return word.text;
       return h(marks[place] ? "span.word.caught" : "span.word.full", word.text, h("span.unseen", marks[place] ? " (caught)" : " (missed)"));
     };
     const next = button("Next", again, { kind: "primary", key: "N", symbol: "next" });
@@ -52,7 +53,7 @@ export async function drillPage(signal) {
     fill(
       question,
       h("p.sentence", words.map((word, place) => [h("span.unit", word.opening, shown(word, place), word.closing), " "])),
-      h("p.verdict", { role: "status" }, h("b", caught === asked.length ? "All caught." : `You caught ${caught} of ${asked.length}.`), caught < asked.length && ` The missed words are in boxes. You answered: “${answer}”`),
+      h("p.verdict", { role: "status" }, h("b", isRight ? "All caught." : `You caught ${caught} of ${asked.length}${extra}.`), caught < asked.length && " The missed words are in boxes.", !isRight && ` You ${picked ? "picked" : "typed"}: “${picked ? answer.replaceAll(" ", "”, “") : answer}”`),
       h("div.row", next, apart),
     );
     next.focus();

@@ -3,11 +3,13 @@
 import { field, form, h, link, marked, meter, submit, unmarked } from "../dom.js";
 import { homeworkCards } from "../homework.js";
 import { get, post } from "../http.js";
-import { go, lessonOf, own, session } from "../session.js";
+import { go, keepDraft, lessonOf, own, session } from "../session.js";
+import { catchUp } from "../upgrade.js";
 import { stage } from "./progress.js";
 
-export async function homePage() {
+export async function homePage(signal) {
   const [progress, homework] = await Promise.all([get(own("/progress")), homeworkCards()]);
+  catchUp(progress.stale, signal);
   const groups = [...new Set(session.lessons.map((lesson) => lesson.group))];
   return [
     upNext(progress),
@@ -20,7 +22,7 @@ export async function homePage() {
 }
 
 function upNext({ next, recordings, checks }) {
-  const offer = !recordings && !checks.length && link("First, check where I stand", "#/check", "plain");
+  const offer = !recordings && !checks.begun.length && link("First, check where I stand", "#/check", "plain");
   return h(
     "div.pair",
     h(
@@ -34,7 +36,7 @@ function upNext({ next, recordings, checks }) {
 }
 
 function ownWords() {
-  const text = h("textarea", { rows: 2, required: true, maxlength: session.limits.text_characters, placeholder: "Anything that you want to say" });
+  const text = keepDraft("own", h("textarea", { rows: 2, required: true, maxlength: session.limits.text_characters, placeholder: "Anything that you want to say" }));
   async function begin() {
     await post("/app/texts", { text: text.value });
     go(`#/own/${encodeURIComponent(text.value.trim())}`);

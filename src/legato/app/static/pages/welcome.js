@@ -2,7 +2,7 @@
 
 import { button, field, form, h, heading, link, submit } from "../dom.js";
 import { post, remove } from "../http.js";
-import { chooseLearner, go, loadSession, session } from "../session.js";
+import { chooseLearner, forgetLearner, go, loadSession, session } from "../session.js";
 import { forgetLinks } from "../teaching/links.js";
 
 // A learner's link that the teacher has opened: {learner, token}.
@@ -17,6 +17,7 @@ export async function takeToken() {
     throw Object.assign(error, { cause: error.message });
   });
   opened = learner && { learner, token };
+  if (!opened) forgetLearner();
   await loadSession();
   if (session.teacher) history.replaceState(null, "", opened ? "#/link" : "#/class");
 }
@@ -32,6 +33,7 @@ export function learnersLinkPage() {
     await post("/session", { token, hand_over: true });
     opened = null;
     forgetLinks();
+    forgetLearner();
     go("#/");
   }
   return h(
@@ -47,6 +49,7 @@ export function signInPage(refusal) {
   const token = h("input", { type: "password", required: true, autofocus: true, autocomplete: "current-password" });
   async function signIn() {
     await post("/session", { token: token.value.trim().replace(/^.*#token=/, "") });
+    forgetLearner();
     go();
   }
   return h(
@@ -62,9 +65,15 @@ export function whoPage() {
   async function signOut() {
     await remove("/session");
     forgetLinks();
+    forgetLearner();
     go("#/");
   }
   const leave = session.tokens && button("Sign out", signOut);
+  if (!session.teacher && !session.learner) {
+    const [other] = session.learners;
+    const why = "Someone signed in from another tab. If that is not you, open your own link again.";
+    return h("section.narrow", heading(`This browser is now signed in as ${other.name}`, why), h("div.row", button(`I am ${other.name}`, () => begin(other)), leave));
+  }
   if (!session.teacher) return h("section.narrow", heading(session.learner.name, "On a shared computer, sign out when you finish."), leave);
 
   const name = h("input", { required: true, maxlength: session.limits.name_characters, autofocus: !session.learners.length, autocomplete: "given-name" });

@@ -17,8 +17,9 @@ export function audioContext() {
 }
 
 /** While the microphone is on, nothing plays: the model would be recorded, and marked as the learner. */
-export function setRecording(isOn) {
-  isRecording = isOn;
+export function setRecording(isOn, { isWaiting = false } = {}) {
+  // A browser's question about the microphone may never be answered.
+  isRecording = isOn && !isWaiting;
   if (isOn) silence();
   // "playback" keeps an iPhone's silent switch from muting the page, but does not let it record.
   if (navigator.audioSession) navigator.audioSession.type = isOn ? "auto" : "playback";

@@ -1,0 +1,109 @@
+"""Taking a check: its sentences, a reading or a skip of each, and deleting it."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import APIRouter, Body, Form, HTTPException, UploadFile
+
+from legato.app.checks import check_states, choose_texts, is_whole_reading
+from legato.app.sending import UploadKey, keep_attempt, once, read_sent
+from legato.app.services import AppServices, CurrentCaller, OwnLearner
+from legato.app.store import Check, Exercise, Store
+from legato.app.store.rows import missing
+from legato.app.uploads import Id, Text
+from legato.errors import InputError
+from legato.lessons import skills
+from legato.reports import findings
+
+router = APIRouter(prefix="/app/learners/{learner_id}")
+
+FINISHED = "This check was finished or deleted in another window, so nothing was changed. Open Progress to see it."
+ANSWERED = "This sentence was already read or skipped in another window. Reload the page to go on."
+
+
+@dataclass(frozen=True)
+class OpenCheck:
+    """The check that is under way, or the one that the next reading would begin."""
+
+    after: int
+    """The id of the last finished check, or 0. The page sends it back, which shows up a page that is out of date."""
+    id: int | None
+    texts: list[str]
+    unread: list[str]
+
+
+@router.get("/check")
+def open_check(learner: OwnLearner, services: AppServices) -> OpenCheck:
+    return _open(services.store, learner.id)
+
+
+@router.post("/check/readings")
+async def read(
+    learner: OwnLearner,
+    audio: UploadFile,
+    text: Annotated[Text, Form()],
+    after: Annotated[int, Form()],
+    caller: CurrentCaller,
+    services: AppServices,
+    upload: UploadKey = None,
+) -> list[str]:
+    """Gives the sentences that are left, and no feedback, so that they stay unpractised."""
+    store = services.store
+
+    def assess_and_keep() -> object:
+        _asking_for(store, learner.id, after, text)
+        recording = read_sent(audio.file)
+        result = services.assessor.assess(recording, text, accent=store.accent_for(learner.id))
+        if not is_whole_reading(result):
+            finding = findings.NO_RESULT.get(result.status, "Part of the sentence was not heard.")
+            raise InputError(f"{finding} Please read it again, or skip it.")
+        task = Exercise(text, check_id=_stored(store, learner.id, after, text).id)
+        return keep_attempt(store, learner.id, task, result, recording, upload)
+
+    def answer() -> list[str]:
+        once(lambda: store.attempt_sent_as(learner.id, upload), assess_and_keep)
+        check = _open(store, learner.id)
+        return check.unread if check.after == after else []
+
+    return await services.workers.run(answer, caller.learner_id)
+
+
+@router.post("/check/skips")
+def skip(
+    learner: OwnLearner, text: Annotated[Text, Body()], after: Annotated[int, Body()], services: AppServices
+) -> list[str]:
+    """Gives the sentences that are left."""
+    left = [each for each in _asking_for(services.store, learner.id, after, text).unread if each != text]
+    services.store.skip_in_check(_stored(services.store, learner.id, after, text).id, text)
+    return left
+
+
+@router.delete("/checks/{check_id}", status_code=204)
+def delete(learner: OwnLearner, check_id: Id, services: AppServices) -> None:
+    if check_id not in [check.id for check in services.store.checks_by(learner.id)]:
+        raise missing(Check)
+    services.store.delete(Check, check_id)
+
+
+def _open(store: Store, learner_id: int) -> OpenCheck:
+    """A new check repeats the sentences of the first that was begun."""
+    states = check_states(store.checks_by(learner_id), store.attempts_by(learner_id))
+    after = max((state.id for state in states if not state.unread), default=0)
+    if unfinished := [state for state in states if state.id > after]:
+        return OpenCheck(after, unfinished[0].id, unfinished[0].texts, unfinished[0].unread)
+    texts = next((state.texts for state in states if state.began), None) or choose_texts(
+        skills(store.accent_for(learner_id))
+    )
+    return OpenCheck(after, None, texts, texts)
+
+
+def _asking_for(store: Store, learner_id: int, after: int, text: str) -> OpenCheck:
+    check = _open(store, learner_id)
+    if check.after != after or text not in check.unread:
+        raise HTTPException(410, ANSWERED if check.after == after else FINISHED)
+    return check
+
+
+def _stored(store: Store, learner_id: int, after: int, text: str) -> Check:
+    check = _asking_for(store, learner_id, after, text)
+    return store.get(Check, check.id) if check.id else store.add_check(learner_id, check.texts)

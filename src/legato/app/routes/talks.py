@@ -1,0 +1,126 @@
+"""Shadowing: adding a talk, its lines, and deleting it. An imitation is sent as any other attempt is."""
+
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Form, HTTPException, Response, UploadFile
+
+from legato.app.feedback import ShownReading, show_reading
+from legato.app.limits import NAME_CHARACTERS, TALK_TEXT_BYTES
+from legato.app.sending import UploadKey, once, read_sent, require_recogniser
+from legato.app.services import AppServices, CurrentCaller, OwnLearner
+from legato.app.shadowing.imitation import as_model
+from legato.app.shadowing.talks import fresh_result, hear_talk, text_of_file, within_limit
+from legato.app.store import Store, Talk, TalkLine
+from legato.app.store.rows import missing
+from legato.app.uploads import Id
+from legato.reports.printable import printable
+
+router = APIRouter(prefix="/app/learners/{learner_id}")
+
+
+@dataclass(frozen=True)
+class ListedLine:
+    id: int
+    text: str
+    said: bool
+
+
+@dataclass(frozen=True)
+class ListedTalk:
+    talk: Talk
+    lines: list[ListedLine]
+
+
+@dataclass(frozen=True)
+class LineToImitate:
+    talk: ListedTalk
+    speaker: ShownReading
+
+
+def own_line(store: Store, learner_id: int, line_id: int) -> TalkLine:
+    line = store.get(TalkLine, line_id)
+    if store.get(Talk, line.talk_id).learner_id != learner_id:
+        raise missing(TalkLine)
+    return line
+
+
+def _line(learner: OwnLearner, line_id: Id, services: AppServices) -> TalkLine:
+    return own_line(services.store, learner.id, line_id)
+
+
+OwnLine = Annotated[TalkLine, Depends(_line)]
+
+
+@router.get("/talks")
+def talks(learner: OwnLearner, services: AppServices) -> list[ListedTalk]:
+    return _listed(services.store, learner.id, services.store.talks_by(learner.id)[::-1])
+
+
+@router.post("/talks", status_code=201)
+async def add(
+    learner: OwnLearner,
+    audio: UploadFile,
+    caller: CurrentCaller,
+    services: AppServices,
+    text: Annotated[str, Form()] = "",
+    text_file: UploadFile | None = None,
+    upload: UploadKey = None,
+) -> ListedTalk:
+    """With neither a text nor its file, the words are recognised."""
+    store = services.store
+
+    def find() -> Talk | None:
+        return next((talk for talk in store.talks_by(learner.id) if upload and talk.upload == upload), None)
+
+    def hear_and_keep() -> Talk:
+        given = _text_in(text_file) if text_file else text.replace("\r\n", "\n").replace("\0", " ").strip()
+        recording = read_sent(audio.file)
+        if not (given or text_file):
+            require_recogniser(services)
+        prompt = within_limit(given, recording.duration) if given or text_file else None
+        lines, notes = hear_talk(services.assessor, recording, prompt)
+        title = " ".join(printable(PurePath(audio.filename or "").stem).split())[:NAME_CHARACTERS]
+        return store.add_talk(learner.id, title or "A speaker", notes, lines, upload)
+
+    return await services.workers.run(
+        lambda: _listed(store, learner.id, [once(find, hear_and_keep)])[0], caller.learner_id
+    )
+
+
+@router.delete("/talks/{talk_id}", status_code=204)
+def delete(learner: OwnLearner, talk_id: Id, services: AppServices) -> None:
+    """With its imitations."""
+    if services.store.get(Talk, talk_id).learner_id != learner.id:
+        raise missing(Talk)
+    services.store.delete(Talk, talk_id)
+
+
+@router.get("/lines/{line_id}")
+async def line(learner: OwnLearner, line: OwnLine, caller: CurrentCaller, services: AppServices) -> LineToImitate:
+    def draw() -> LineToImitate:
+        (talk,) = _listed(services.store, learner.id, [services.store.get(Talk, line.talk_id)])
+        return LineToImitate(talk, show_reading(as_model(fresh_result(services.store, services.assessor, line))))
+
+    return await services.workers.run(draw, caller.learner_id)
+
+
+@router.get("/lines/{line_id}/audio")
+def sound(line: OwnLine, services: AppServices) -> Response:
+    return Response(services.store.line_mp3(line.id), media_type="audio/mpeg")
+
+
+def _text_in(file: UploadFile) -> str:
+    content = file.file.read(TALK_TEXT_BYTES + 1)
+    if len(content) > TALK_TEXT_BYTES:
+        raise HTTPException(413, f"The text’s file is larger than the limit of {TALK_TEXT_BYTES // 1_000_000} MB.")
+    return text_of_file(printable(file.filename or ""), content)
+
+
+def _listed(store: Store, learner_id: int, talks: list[Talk]) -> list[ListedTalk]:
+    said = {attempt.line_id for attempt in store.attempts_by(learner_id) if attempt.status == "ok"}
+    return [
+        ListedTalk(talk, [ListedLine(line.id, line.text, line.id in said) for line in store.lines_of(talk.id)])
+        for talk in talks
+    ]

@@ -1,0 +1,62 @@
+"""What the routes that take a learner's recording share."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Annotated, BinaryIO, TypeVar
+
+from fastapi import Form, HTTPException
+
+from legato.app.services import Services
+from legato.app.store import Attempt, Exercise, NotFoundError, Origin, Store
+from legato.app.uploads import read_upload
+from legato.assessment import Assessment
+from legato.audio import Recording
+from legato.errors import InputError
+from legato.lessons import outcomes
+from legato.recognition import require
+from legato.reports.pages.sound import to_mp3
+
+UploadKey = Annotated[str | None, Form(pattern=r"^[\w-]{16,64}$")]
+"""The page makes one up for each recording, and sends it again with each try at sending that recording."""
+
+CHOOSE_SOUND = "Choose a recording, such as an MP3, M4A or WAV file, or make a new one."
+NO_RECOGNISER = "With no text, Legato needs its speech recogniser, which has not been downloaded yet."
+
+Stored = TypeVar("Stored")
+
+
+def once(find: Callable[[], Stored | None], add: Callable[[], Stored]) -> Stored:
+    """An answer can be lost after the recording was stored, or the second copy can come while the first is assessed."""
+    try:
+        return find() or add()
+    except (NotFoundError, HTTPException):
+        if found := find():
+            return found
+        raise
+
+
+def read_sent(file: BinaryIO) -> Recording:
+    try:
+        return read_upload(file)
+    except InputError as error:
+        raise InputError(f"{str(error).removeprefix('the recording: ')}. {CHOOSE_SOUND}") from error
+
+
+def require_recogniser(services: Services) -> None:
+    """The assessor would fetch it without asking."""
+    require()
+    if services.recogniser.state.stage != "ready":
+        raise HTTPException(409, NO_RECOGNISER)
+
+
+def keep_attempt(
+    store: Store,
+    learner_id: int,
+    task: Exercise,
+    result: Assessment,
+    recording: Recording,
+    upload: str | None,
+    origin: Origin | None = None,
+) -> Attempt:
+    origin = replace(origin or Origin(), upload=upload)
+    return store.add_attempt(learner_id, task, result, outcomes(result), to_mp3(recording.samples), origin)

@@ -1,0 +1,1 @@
+"""Shadowing: a speaker whom a learner likes, cut into lines to imitate."""

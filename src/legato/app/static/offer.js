@@ -1,0 +1,49 @@
+// The offer of a large download, and its progress. Nothing is fetched until the learner presses the button.
+
+import { button, fill, h, percent, sentenceCase, toast } from "./dom.js";
+import { get, pause, post } from "./http.js";
+import { session } from "./session.js";
+
+const POLL_MILLISECONDS = 400;
+const PARTS = {
+  voice: { name: "the model voice", sizes: { us: "64 MB", gb: "114 MB" }, symbol: "speaker" },
+  recogniser: { name: "the speech recogniser", sizes: { us: "1 GB", gb: "1 GB" } },
+};
+
+/** `part` is "voice" or "recogniser", whose state is in the session. */
+export function downloadOffer(part, signal, onready) {
+  const { name, sizes, symbol } = PARTS[part];
+  const { accent } = session;
+  const place = h("div.row.offer");
+
+  async function follow(asked) {
+    const bar = h("progress", { max: 1, "aria-label": `The download of ${name}` });
+    const figure = h("span.quiet");
+    fill(place, h("span", `Getting ${name}`), bar, figure);
+    let state = { stage: "absent" };
+    try {
+      for (state = await asked; state.stage === "downloading" && !signal.aborted; state = await get(`/app/${part}?accent=${accent}`)) {
+        if (state.share) bar.value = state.share;
+        fill(figure, state.share < 1 ? percent(state.share) : "Unpacking…");
+        await pause(POLL_MILLISECONDS);
+      }
+    } catch (error) {
+      toast(error.message);
+    }
+    if (signal.aborted) return;
+    session[part] = state;
+    if (state.stage !== "ready") return offer();
+    place.remove();
+    onready();
+  }
+
+  function offer() {
+    const { stage, message } = session[part];
+    const why = stage === "failed" ? h("span.trouble", { role: "alert" }, sentenceCase(message)) : h("span.quiet", `One download of about ${sizes[accent]}, from huggingface.co.`);
+    fill(place, button(`Get ${name}`, () => follow(post(`/app/${part}/download?accent=${accent}`)), { symbol }), why);
+  }
+
+  if (session[part].stage === "downloading") follow(session[part]);
+  else offer();
+  return place;
+}

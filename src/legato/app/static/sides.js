@@ -1,0 +1,77 @@
+// Two readings side by side: this try and the last, or the speaker and their imitation.
+
+import { clipOf, decode, play } from "/assets/sound.js";
+import { button, day, drawn, figure, h } from "./dom.js";
+import { bytes } from "./http.js";
+
+const MOST_LISTED = 8;
+const KINDS = { "one word": "said as one word", stress: "word stress", focus: "the main stress", pause: "a pause between them" };
+
+/** Gives a function that fetches and decodes the sound once. */
+export function soundAt(address) {
+  let sound;
+  return () => {
+    sound ??= bytes(address).then(decode);
+    sound.catch(() => (sound = null));
+    return sound;
+  };
+}
+
+export const soundOf = (attempt) => soundAt(`/app/attempts/${attempt.id}/audio`);
+
+export function playButton(label, sound, settings) {
+  const element = button(label, () => play(sound().then((buffer) => ({ buffer, element }))), { symbol: "play", ...settings });
+  return element;
+}
+
+/** Only the marked words of a sentence that the server drew. */
+export const markedLine = (html) => h("div", drawn(html)).querySelector(".sentence");
+
+export function wasThatBetter({ attempt, feedback, earlier }) {
+  const { fixed, kept, unsure, new: added } = earlier.difference;
+  const named = (points) => points.map(({ words, kind, ipa }) => ({ words, kind: ipa ? `the sound /${ipa}/` : (KINDS[kind] ?? kind) }));
+  const side = (name, own, html) => ({ name, note: own.total != null && `${figure(own.total)} out of 10`, html, sound: soundOf(own) });
+  const before = day(earlier.attempt.created) === day(attempt.created) ? "Before" : `On ${day(earlier.attempt.created)}`;
+  const counts = [[fixed, "fixed"], [kept, "still to change"], [added, "new"], [unsure, "unsure"]].filter(([points]) => points.length);
+  const summary = counts.length ? `Since your last try: ${counts.map(([points, name]) => `${points.length} ${name}`).join(", ")}.` : "No word was marked to change, in this try or the last.";
+  const section = h(
+    "section.tries",
+    h("h2", "Was that better?"),
+    h("p.quiet", counts.length ? "Tap a word to hear it from both tries." : summary),
+    sideBySide(side(before, earlier.attempt, earlier.reading.sentence), side("Now", attempt, feedback.sentence)),
+    h("div.changes", changes("✓ Fixed", named(fixed), "gain"), changes("Still to change", named(kept)), changes("△ New", named(added), "loss"), changes("? Unsure this time", named(unsure))),
+  );
+  return { summary, section };
+}
+
+export function besideTheSpeaker({ attempt, feedback, likeness: { alike, different, unsure } }, speaker) {
+  const section = h(
+    "section.likeness",
+    h("h2", "Beside the speaker"),
+    h("p.quiet", "Tap a word to hear it from the speaker, and then from you."),
+    sideBySide({ name: "The speaker", html: speaker.html, sound: speaker.sound }, { name: "You", html: feedback.sentence, sound: soundOf(attempt) }),
+    h("div.changes", changes("✓ Like the speaker", alike, "gain"), changes("△ Not yet like them", different, "loss"), changes("? Unsure", unsure)),
+  );
+  const judged = alike.length + different.length;
+  return { summary: judged ? `Like the speaker in ${alike.length} of ${judged}.` : "", section };
+}
+
+function sideBySide(...sides) {
+  const lines = sides.map(({ html }) => markedLine(html));
+  function hear(event) {
+    const place = event.target.closest("[data-place]")?.dataset.place;
+    if (!place) return;
+    const words = lines.map((line) => line.querySelector(`[data-place="${place}"]`));
+    play(...words.map((word, index) => sides[index].sound().then((buffer) => clipOf(buffer, [word.dataset], word))));
+  }
+  // The sentence above has the same words, so these are no further stops for the Tab key.
+  for (const word of lines.flatMap((line) => [...line.querySelectorAll("button")])) word.tabIndex = -1;
+  const column = ({ name, note, sound }, index) => h("div", h("div.row.spread", h("span", h("b", name), " ", note && h("small", note)), playButton("Play", sound, { "aria-label": `Play: ${name}` })), lines[index]);
+  return h("div.sides", { onclick: hear }, sides.map(column));
+}
+
+function changes(title, items, kind = "") {
+  const rest = items.length - MOST_LISTED;
+  const lines = items.slice(0, MOST_LISTED).map((item) => h("li", h("b", item.words), " ", h("small", item.kind)));
+  return items.length > 0 && h(`div.${kind}`, h("h3", title), h("ul", lines, rest > 0 && h("li", h("small", `and ${rest} more`))));
+}

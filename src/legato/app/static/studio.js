@@ -1,0 +1,86 @@
+// Listen, record and see the result. Every page that practises a text is built round this.
+
+import { button, confirmed, day, fill, h, marked as withMarks, reveal, toast } from "./dom.js";
+import { showResult } from "./feedback.js";
+import { remove, sendRecording } from "./http.js";
+import { downloadOffer } from "./offer.js";
+import { recorder } from "./recorder.js";
+import { go, session } from "./session.js";
+import { besideTheSpeaker, wasThatBetter } from "./sides.js";
+import { Model, listenControls } from "./voice.js";
+
+const LONG_TEXT = 140;
+
+/**
+ * Without `text`, the words are recognised. `marked` is a result to begin with. A `speaker` takes the model voice's
+ * place. `address` is that of the page with no result on it.
+ */
+export function studio(signal, { text, task, address, marked, onward, onsaid, speaker }) {
+  const { learner } = session;
+  const prompt = () => speaker?.prompt() ?? h(text ? "p.sentence" : "p.sentence.idea", text ? withMarks(text) : "What did you do yesterday? Say a sentence or two.");
+  const words = h("div.words", prompt());
+  const [listening, mine, results] = [h("div"), h("div.row.mine"), h("div.results")];
+  const [notes, trouble] = [h("div"), h("div")];
+  const outcome = h("div.outcome", { role: "status" }, notes, trouble);
+  let model;
+  let hasResult = false;
+
+  function useModel(said) {
+    model = speaker ?? new Model(said);
+    words.classList.toggle("long", said.length > LONG_TEXT);
+    fill(listening, speaker?.controls() ?? (said && listenControls(model, signal)));
+  }
+
+  function show(answer) {
+    const { finding, notes: lines, first_advice: advice } = answer.feedback;
+    fill(trouble, finding && h("p.note", h("strong", finding, " "), lines.join(" "), hasResult && " Your last result is still on show."));
+    if (finding && hasResult) return;
+    hasResult = !finding;
+    if (!text) useModel(answer.feedback.text);
+    const result = showResult(answer, model);
+    const compared = [answer.likeness && besideTheSpeaker(answer, speaker), answer.earlier && wasThatBetter(answer)].filter(Boolean);
+    fill(words, finding ? prompt() : result.sentence);
+    fill(notes, hasResult && [lines.length > 0 && h("p.note", lines.join(" ")), headline(compared), h("span.unseen", "The result is ready."), h("p.tip", advice)]);
+    fill(mine, result.buttons);
+    fill(results, compared.map(({ section }) => section), hasResult && result.sections, h("div.row", deleteButton(answer.attempt, answer.earlier ? `#/attempt/${answer.earlier.attempt.id}` : address)));
+    if (finding) return;
+    onsaid?.();
+    // So that a reload, or coming back from another page, finds this result.
+    if (!signal.aborted) history.replaceState(null, "", `#/attempt/${answer.attempt.id}`);
+  }
+
+  async function send(audio) {
+    const answer = await sendRecording(learner, audio, task, session.limits);
+    if (!signal.aborted) {
+      show(answer);
+      reveal(words);
+      reveal(outcome);
+    }
+    return "Try again";
+  }
+
+  const taking = recorder(send, signal, { reading: text && (() => ({ text, place: words })), ontake: () => fill(trouble), label: marked && "Try again" });
+  if (text) useModel(text);
+  else if (session.recogniser.stage !== "ready") fill(listening, downloadOffer("recogniser", signal, () => taking.outbox.retry()));
+  if (marked) show(marked);
+  const controls = h("div.controls", h("div.row.spread", listening, mine), h("div.row.spread.onward", taking.element, h("div.row", onward)));
+  return [h("section.studio", words, outcome, controls), results];
+}
+
+function headline(compared) {
+  const summary = compared.map((each) => each.summary).join(" ").trim();
+  return summary && h("p.headline", summary, button("Compare", () => compared[0].section.scrollIntoView(), { kind: "plain" }));
+}
+
+/** `next` is the address to show in its place. */
+export function deleteButton(attempt, next) {
+  const time = new Date(attempt.created).toLocaleTimeString([], { timeStyle: "short" });
+  async function discard() {
+    if (!(await confirmed("Delete this recording?", `You made it on ${day(attempt.created)} at ${time}. It will no longer count in your progress.`, "Delete"))) return;
+    await remove(`/app/attempts/${attempt.id}`);
+    toast("The recording was deleted.");
+    history.replaceState(null, "", next);
+    go();
+  }
+  return button("Delete this recording", discard, { kind: "plain" });
+}

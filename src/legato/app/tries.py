@@ -1,0 +1,123 @@
+"""Two readings of one text: what a learner has fixed since their last try, or shares with a speaker whom they copy."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from legato.app.store import Attempt
+from legato.assessment import Assessment, Word
+
+Kind = Literal["weak form", "link", "one word", "stress", "sound", "extra vowel", "not heard", "pause", "focus", "tune"]
+
+_WAS_MADE = {
+    **dict.fromkeys(("reduced", "linked", "right", "met"), True),
+    **dict.fromkeys(("full", "separate", "misplaced", "missed"), False),
+}
+
+
+@dataclass(frozen=True)
+class Point:
+    """Something that a reading can get right or wrong. It is equal in every reading of the text."""
+
+    place: int
+    """Among the words of the text."""
+    kind: Kind
+    words: str
+    ipa: str = ""
+
+
+class Heard(NamedTuple):
+    made: bool | None
+    """None without a sure verdict."""
+    fault: bool = False
+
+
+@dataclass(frozen=True)
+class Difference:
+    fixed: list[Point]
+    """A fault before, and surely right now."""
+    kept: list[Point]
+    new: list[Point]
+    unsure: list[Point]
+    """A fault before, with no sure verdict now. That is not praised as fixed."""
+
+
+def compare_tries(earlier: Assessment, later: Assessment) -> Difference:
+    before, now = points(earlier), points(later)
+    difference, unheard = Difference([], [], [], []), Heard(None)
+    for point in sorted(before | now, key=lambda point: point.place):
+        was, result = before.get(point, unheard), now.get(point, unheard)
+        if was.fault and result.made is None:
+            difference.unsure.append(point)
+        elif was.fault and result.made:
+            difference.fixed.append(point)
+        elif was.fault or result.fault:
+            (difference.kept if was.made is False else difference.new).append(point)
+    return difference
+
+
+def last_try(attempt: Attempt, attempts: Sequence[Attempt]) -> Attempt | None:
+    """The latest earlier reading of the same words that had a result. A check's readings are never shown."""
+    own = (letters(attempt.text), attempt.line_id)
+    practice = [each for each in attempts if each.id < attempt.id and each.status == "ok" and not each.check_id]
+    return next((each for each in reversed(practice) if (letters(each.text), each.line_id) == own), None)
+
+
+def have_same_words(one: Assessment, other: Assessment) -> bool:
+    first, second = ([letters(word.text or "") for word in typed_words(result)] for result in (one, other))
+    return one.status == other.status == "ok" and first == second
+
+
+def letters(text: str) -> str:
+    """Equal for texts that differ only in case, punctuation or a teacher's marks."""
+    return re.sub(r"[\W_]", "", text.casefold())
+
+
+def typed_words(result: Assessment) -> list[Word]:
+    return [word for word in result.words if word.status != "added"]
+
+
+def points(result: Assessment) -> dict[Point, Heard]:
+    words = typed_words(result)
+    texts = [(word.text or "").lower() for word in words]
+    found = {}
+    for place, word in enumerate(words):
+        for kind, length, heard in _of_word(word):
+            found[Point(place, kind, " ".join(texts[place : place + length]))] = heard
+        for ipa, heard in _of_phones(word):
+            found[Point(place, "sound", texts[place], ipa)] = heard
+    for span in result.spans:
+        first, last = (sum(word.status != "added" for word in result.words[:end]) for end in (span.first, span.last))
+        point = Point(first, "one word", " ".join(texts[first : last + 1]))
+        found[point] = Heard(_WAS_MADE.get(span.verdict), span.fault)
+    return found
+
+
+def _of_word(word: Word) -> Iterator[tuple[Kind, int, Heard]]:
+    """Each with the number of words that it spans."""
+    yield "not heard", 1, Heard(word.status == "said", word.status == "skipped")
+    if word.status != "said":
+        return
+    if word.reduction:
+        yield "weak form", 1, Heard(_WAS_MADE.get(word.reduction.verdict), word.reduction.fault)
+    if word.liaison:
+        yield "link", 2, Heard(_WAS_MADE.get(word.liaison.verdict), word.liaison.fault)
+    if word.stress:
+        yield "stress", 1, Heard(_WAS_MADE.get(word.stress.verdict), word.stress.fault)
+    if word.focus:
+        yield "focus", 1, Heard(_WAS_MADE.get(word.focus.verdict), word.focus.fault)
+    if word.tune:
+        yield "tune", 1, Heard(_WAS_MADE.get(word.tune.verdict), word.tune.fault)
+    yield "pause", 2, Heard(word.pause is None, word.pause is not None and word.pause.fault)
+    yield "extra vowel", 1, Heard(not word.inserted, bool(word.inserted))
+
+
+def _of_phones(word: Word) -> Iterator[tuple[str, Heard]]:
+    """By the sound and not its position, since two readings may be aligned to different forms of a word."""
+    for sound in dict.fromkeys(phone.ipa for phone in word.phones):
+        own = [phone for phone in word.phones if phone.ipa == sound]
+        if any(phone.is_mistaken for phone in own):
+            yield sound, Heard(False, True)
+        else:
+            yield sound, Heard(all(phone.verdict == "right" for phone in own) or None)
