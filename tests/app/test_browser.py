@@ -88,12 +88,12 @@ def test_a_learner_is_followed_live_tries_again_and_sees_what_was_fixed(page, si
     page.find(f".steps a[title='{TEA}']").click()
     page.find(".sentence", TEA)
     page.upload(encode(voice.word_by_word(read_prompt(TEA))))
-    page.find(".words .full")
+    page.find(".advice", "You stopped")
     first = page.driver.current_url
     page.press("Progress", "nav")
     page.press(TEA)
 
-    page.find(".words .full")
+    page.find(".advice")
     page.run(
         """window.lit = new Set();
         const note = () => lit.add(document.querySelectorAll(".words .read").length);
@@ -103,7 +103,7 @@ def test_a_learner_is_followed_live_tries_again_and_sees_what_was_fixed(page, si
     page.key("n")
     page.find(".tries", "Was that better?")  # Nothing was pressed to stop it.
     assert max(page.run("return [...window.lit]")) == 4
-    assert "weak form" in page.find(".tries .gain", "Fixed").text
+    assert "a pause between them" in page.find(".tries .gain", "Fixed").text
     assert "fixed" in page.find(".headline").text
     assert page.texts(".words .sentence .word:not(.added, .skipped)") == ["A", "cup", "of", "tea"]
     before, now = page.sounds_of(page.find(".tries .word", "tea"), 2)
@@ -121,7 +121,7 @@ def test_a_learner_is_followed_live_tries_again_and_sees_what_was_fixed(page, si
     page.find(".tries")
     page.upload(SILENCE)
     page.find(".outcome .note", "No speech was heard")
-    assert page.all(".words .weak")
+    assert page.all(".words .word")
     if page.is_chromium:
         site[1].kill_and_restart()
     page.driver.refresh()
@@ -297,11 +297,11 @@ def test_a_speaker_is_shadowed_and_export_and_deletion_cover_it(page, stored, te
     assert page.texts(".talk .lines a") == [TEA, example[1]]
 
     page.press("Begin")
-    page.find(".words .weak")
+    page.find(".words .word")
     ((_, length),) = page.sounds_of(page.find("button", "Listen to the speaker"), 1)
     assert length == pytest.approx(len(tea) / SAMPLE_RATE, abs=0.5)
     page.record(tea)
-    assert "weak form" in page.find(".likeness .gain", "Like the speaker").text
+    assert "pace" in page.find(".likeness .gain", "Like the speaker").text
     page.key("n")
     page.find(".eyebrow", "2 OF 2")
 

@@ -93,7 +93,6 @@ def compare_with_model(result: Assessment, model: Assessment | None) -> str:
     return view.draw("syllables") + view.draw("melody") if view else ""
 
 
-
 def _fresh(attempt: Attempt, reassessor: Reassessor) -> Attempt:
     """One whose text can no longer be read is shown as it was stored."""
     with suppress(InputError):
