@@ -8,7 +8,7 @@ from fastapi import APIRouter, Body, Depends, Response
 from legato.app.routes.download import Zipper, download
 from legato.app.services import TEACHER_ONLY, AppServices, OwnLearner
 from legato.app.store import Learner, SchoolClass
-from legato.app.teaching.needs import Need, needs_of
+from legato.app.teaching.needs import Need
 from legato.app.teaching.spreadsheets import needs_csv, term_csv, term_files
 from legato.app.teaching.term import ClassWork, Term
 from legato.app.uploads import Id, Name
@@ -71,7 +71,7 @@ def term(work: CurrentWork, services: AppServices) -> Term:
 
 @router.get("/{class_id}/needs")
 def needs(work: CurrentWork) -> list[Need]:
-    return needs_of(work.profiles())
+    return work.needs()
 
 
 @router.get("/{class_id}/term.csv")
@@ -81,7 +81,7 @@ def term_table(work: CurrentWork, services: AppServices) -> Response:
 
 @router.get("/{class_id}/needs.csv")
 def needs_table(work: CurrentWork) -> Response:
-    return download(needs_csv(needs_of(work.profiles())), f"{work.school_class.name} teach next", "csv")
+    return download(needs_csv(work.needs()), f"{work.school_class.name} teach next", "csv")
 
 
 @router.get("/{class_id}/export")

@@ -53,5 +53,5 @@ def report(learner: OwnLearner, services: AppServices) -> LearnerReport:
         Homework(each, own, figures=Figures.of(store.result(own.attempt)) if own and own.done and own.attempt else None)
         for each, own in zip(assignments, row.work, strict=True)
     ]
-    needs = needs_of({learner.name: profile_of(store, counted_work(takes))})
+    needs = needs_of({learner.name: profile_of(store, counted_work(takes))}, store.accent_for(learner.id))
     return LearnerReport(learner, store.classes(learner.id), lines, row.growth, needs, row.stale)

@@ -9,9 +9,11 @@ from typing import Literal
 from legato.app.store import Attempt, NotFoundError, Store
 from legato.app.teaching.growth import UNKNOWN_SPEECH
 from legato.assessment import Assessment, Habit, Liaison, Span
-from legato.lessons import skills
+from legato.lessons import outcomes, skill_for_habit, skills
 from legato.lessons.progress import verdicts_by_skill
+from legato.phonetics.accents import Accent
 from legato.phonetics.phones import Seconds
+from legato.reports.counts import Count
 from legato.reports.sounds import SoundMistake
 
 RECENT_SPEECH: Seconds = 90
@@ -41,9 +43,10 @@ class Profile:
     """One learner's recent work."""
 
     habits: tuple[Habit, ...]
-    missed: Mapping[str, Counter[str]]
-    """For each skill that they need, the words at which they missed it."""
-    judged: Mapping[str, int]
+    needed: Mapping[str, Count]
+    """By skill, for those that they need."""
+    examples: Mapping[str, Counter[str]]
+    """By skill, the words at which they missed it."""
 
 
 def profile_of(store: Store, attempts: Sequence[Attempt]) -> Profile:
@@ -56,27 +59,28 @@ def profile_of(store: Store, attempts: Sequence[Attempt]) -> Profile:
     return _profile(store, tuple(recent))
 
 
-def needs_of(profiles: Mapping[str, Profile]) -> list[Need]:
+def needs_of(profiles: Mapping[str, Profile], accent: Accent) -> list[Need]:
     """By learner's name. What most of them need comes first; one learner's habits stay in their order."""
-    sounds = sorted(_sounds(profiles), key=lambda need: -len(need.learners))
-    return sounds + sorted(_forms(profiles), key=lambda need: (-len(need.learners), -need.missed))
+    sounds = sorted(_sounds(profiles, accent), key=lambda need: -len(need.learners))
+    return sounds + sorted(_forms(profiles, accent), key=lambda need: (-len(need.learners), -need.missed))
 
 
 @lru_cache(1024)
 def _profile(store: Store, attempts: tuple[tuple[int, str | None, str], ...]) -> Profile:
-    """A result changes only with its models or its text, so these make the cache's key."""
+    """A result changes only with its models or its text, so these are in the cache's key."""
     results = list(_results(store, [number for number, *_ in attempts]))
-    missed, judged = defaultdict[str, Counter[str]](Counter), Counter[str]()
+    counts, examples = defaultdict[str, Count](Count), defaultdict[str, Counter[str]](Counter)
     for result in results:
-        for skill, words, outcome in _form_outcomes(result):
-            judged[skill] += 1
-            missed[skill][words] += not outcome
+        for skill, own in outcomes(result).items():
+            counts[skill] += Count(sum(own), len(own))
+        for skill, words in _faults(result):
+            examples[skill][words] += 1
     needed = {
-        skill: +words
-        for skill, words in missed.items()
-        if words.total() >= max(FEWEST_MISSES, LEAST_MISSED * judged[skill])
+        skill: count
+        for skill, count in counts.items()
+        if count.judged - count.made >= max(FEWEST_MISSES, LEAST_MISSED * count.judged)
     }
-    return Profile(tuple(habit for result in results for habit in result.habits), needed, judged)
+    return Profile(tuple(habit for result in results for habit in result.habits), needed, examples)
 
 
 def _results(store: Store, numbers: Sequence[int]) -> Iterator[Assessment]:
@@ -87,32 +91,33 @@ def _results(store: Store, numbers: Sequence[int]) -> Iterator[Assessment]:
             continue  # Its learner has just deleted it.
 
 
-def _form_outcomes(result: Assessment) -> Iterator[tuple[str, str, bool]]:
-    """The skill, the words and the outcome of each sure verdict. "Did you" is a blend and a link, and counts once."""
-    counted = {}
+def _faults(result: Assessment) -> Iterator[tuple[str, str]]:
+    """The skill and the words of each."""
     for skill, first, judgement in verdicts_by_skill(result):
-        if judgement.outcome is not None:
+        if judgement.fault:
             last = judgement.last if isinstance(judgement, Span) else first + isinstance(judgement, Liaison)
-            words = " ".join((word.text or "").lower() for word in result.words[first : last + 1])
-            counted[skill, first] = skill, words, judgement.outcome
-    return iter(counted.values())
+            yield skill, " ".join((word.text or "").lower() for word in result.words[first : last + 1])
 
 
-def _sounds(profiles: Mapping[str, Profile]) -> Iterator[Need]:
+def _sounds(profiles: Mapping[str, Profile], accent: Accent) -> Iterator[Need]:
     owners = defaultdict[SoundMistake, dict[str, Habit]](dict)
     for name, profile in profiles.items():
         for habit in profile.habits:
-            owners[SoundMistake.of_habit(habit)][name] = habit
+            owners[SoundMistake.of_habit(habit, accent)][name] = habit
     for mistake, own in owners.items():
         habits = list(own.values())
         missed, judged = sum(habit.count for habit in habits), sum(habit.of for habit in habits)
-        yield Need("sound", mistake.brief, mistake.describe(), None, missed, judged, list(own))
+        skill = skill_for_habit(habits[0])
+        yield Need("sound", mistake.brief, mistake.describe(), skill.id if skill else None, missed, judged, list(own))
 
 
-def _forms(profiles: Mapping[str, Profile]) -> Iterator[Need]:
-    for skill in skills():
-        if own := {name: profile for name, profile in profiles.items() if skill.id in profile.missed}:
-            words = sum((profile.missed[skill.id] for profile in own.values()), Counter[str]())
-            examples = ", ".join(f"“{text}”" for text, _ in words.most_common(EXAMPLES))
-            judged = sum(profile.judged[skill.id] for profile in own.values())
-            yield Need("form", skill.title, f"missed in {examples}", skill.id, words.total(), judged, list(own))
+def _forms(profiles: Mapping[str, Profile], accent: Accent) -> Iterator[Need]:
+    """The lessons on sounds are left to the habits, which rest on every word and not only on those lessons' own."""
+    for skill in skills(accent):
+        own = {name: profile for name, profile in profiles.items() if skill.id in profile.needed}
+        if own and not skill.sounds:
+            count = sum((profile.needed[skill.id] for profile in own.values()), Count())
+            words = sum((Counter(profile.examples.get(skill.id)) for profile in own.values()), Counter[str]())
+            quoted = ", ".join(f"“{text}”" for text, _ in words.most_common(EXAMPLES))
+            detail = f"missed in {quoted}" if quoted else ""
+            yield Need("form", skill.title, detail, skill.id, count.judged - count.made, count.judged, list(own))

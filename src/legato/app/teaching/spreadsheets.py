@@ -65,12 +65,14 @@ def term_csv(term: Term, profiles: Mapping[str, Profile]) -> bytes:
     """Three columns for each text. A title is the teacher's own, so two may be the same."""
     summary = ("learner", "handed_in", "before", "after", "change", "change_low", "change_high", "finding", "habits")
     titles = (f"{each.title}{part}" for each in term.assignments for part in ("", ": date", ": note"))
-    lines = [csv_line((*summary, *titles))]
+    lines, accent = [csv_line((*summary, *titles))], term.school_class.accent
     for row in term.rows:
         name, change = row.learner.name, row.growth
         figures = (change.before, change.after, change.after - change.before, change.low, change.high) if change else ()
         growth: list[Cell] = [*(round(each, 2) for each in figures), change.finding] if change else [None] * 6
-        habits = NAMES_APART.join(need.title for need in needs_of({name: profiles[name]}) if need.kind == "sound")
+        habits = NAMES_APART.join(
+            need.title for need in needs_of({name: profiles[name]}, accent) if need.kind == "sound"
+        )
         work = (cell for own in row.work for cell in (own.total if own else None, _day(own), _note(own, row.learner)))
         lines.append(csv_line((name, sum(bool(own and own.done) for own in row.work), *growth, habits, *work)))
     return for_spreadsheet("".join(lines))
@@ -88,7 +90,7 @@ def needs_csv(needs: Sequence[Need]) -> bytes:
 def term_files(store: Store, work: ClassWork, models: str) -> Files:
     profiles = work.profiles()
     yield "term.csv", term_csv(work.term(models), profiles)
-    yield "teach-next.csv", needs_csv(needs_of(profiles))
+    yield "teach-next.csv", needs_csv(work.needs())
     for learner in work.learners:
         yield f"missed/{file_stem(f'{learner.name} {learner.id}')}.csv", partial(_learners_misses, store, work, learner)
 

@@ -8,7 +8,7 @@ from legato.app.reassessment import is_stale
 from legato.app.store import Assignment, Attempt, Learner, SchoolClass, Store
 from legato.app.teaching.growth import Growth, growth
 from legato.app.teaching.homework import HandIn, counted_takes, hand_in, takes_of
-from legato.app.teaching.needs import Profile, profile_of
+from legato.app.teaching.needs import Need, Profile, needs_of, profile_of
 from legato.scoring.speaker import packaged_scales
 
 
@@ -47,6 +47,9 @@ class ClassWork:
     def profiles(self) -> dict[str, Profile]:
         """By name."""
         return {learner.name: profile_of(self._store, counted_work(takes)) for learner, takes in self.takes.items()}
+
+    def needs(self) -> list[Need]:
+        return needs_of(self.profiles(), self.school_class.accent)
 
     def term(self, models: str) -> Term:
         rows = [term_row(learner, self.assignments, takes, models) for learner, takes in self.takes.items()]

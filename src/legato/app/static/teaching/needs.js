@@ -4,7 +4,7 @@ import { button, counted, h } from "../dom.js";
 import { session } from "../session.js";
 
 const ON_SHOW = 4;
-const KINDS = { sound: "Sounds", form: "Weak forms, links and stress" };
+const KINDS = { sound: "Sounds", form: "Forms and rhythm" };
 
 /** `onset` takes a lesson that is to be homework. With `named`, each line says whose need it is. */
 export function needsList(needs, { named, onset }) {
@@ -17,7 +17,7 @@ export function needsList(needs, { named, onset }) {
     return h(
       "li",
       h("div.row.spread", h("b", title), h("small", `${named ? `${counted(learners.length, "learner")} · ` : ""}${missed} times in ${judged}`)),
-      h("p.quiet", detail),
+      detail && h("p.quiet", detail),
       named && h("small.aside", learners.join(", ")),
       actions && h("div.row", actions),
     );
