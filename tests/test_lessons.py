@@ -119,9 +119,9 @@ def test_a_result_without_words_shows_nothing():
     assert outcomes(Assessment(status="no_speech", duration=1, text="", recognised=True)) == {}
 
 
-@pytest.mark.parametrize(("verdict", "shown"), [("reduced", {"to-blends": [True]}), ("full", {}), ("unsure", {})])
-def test_a_form_that_natives_use_by_choice_can_succeed_and_cannot_fail(verdict, shown):
-    assert outcomes(result_of("It's going to rain.", blend=verdict, unexpected={1})) == shown
+@pytest.mark.parametrize("verdict", ["reduced", "full", "unsure"])
+def test_a_form_that_natives_use_by_choice_cannot_fail_and_so_cannot_succeed(verdict):
+    assert outcomes(result_of("It's going to rain.", blend=verdict, unexpected={1})) == {}
 
 
 def test_a_form_that_grammar_bars_is_no_success():

@@ -20,7 +20,7 @@ from legato.voice.files import voice_files
 
 MARKUP = "<img src=x onerror=alert(1)>"
 TEA = "A cup of tea."
-SKILL = next(skill for skill in skills() if skill.id == "prepositions")
+SKILL, FLAP = (next(skill for skill in skills() if skill.id == name) for name in ("prepositions", "flap"))
 SAYS_THE_LESSON = "5789-70653-0035"
 """A LibriSpeech utterance that has those words in it."""
 SILENCE = encode(np.zeros(8000))
@@ -113,6 +113,9 @@ def test_a_learner_is_followed_live_tries_again_and_sees_what_was_fixed(page, si
     assert mine != models
     assert 0.1 < mine[1] < 0.6
     assert [phone.split()[0] for phone in page.texts(".detail .phones > span")][::2] == ["k", "p"]
+
+    assert page.all(".melody .own")
+    assert page.sounds_of(page.find("button", "Hear yourself fluent"), 1)[0][1] > 0.5
 
     page.press("Practise “cup” alone")
     page.find("h1", "By itself")
@@ -230,10 +233,15 @@ def test_on_a_phone_every_trouble_gets_one_message_in_view_and_a_way_out(page, e
     assert not page.all("main img, nav img")
 
 
-def test_the_drill_plays_a_sentence_and_marks_picked_and_typed_words(page):
+def test_an_accent_is_chosen_and_the_drill_plays_a_sentence_and_marks_picked_and_typed_words(page):
     page.begin_as("Listener")
+    page.find(".cards b", FLAP.title)
+    page.find("label", "British").click()
+    page.until(lambda: FLAP.title not in page.texts(".cards b"))
+    page.find("label", "American").click()
+    page.find(".cards b", FLAP.title)
     page.press("Listen", "nav")
-    page.find("h1", "Catch")
+    page.find(".question")
     ((_, normal),) = page.sounds_of(page.find("main button", "Listen"), 1)
     page.find("label", "Slow").click()
     ((_, slow),) = page.sounds_of(page.find("main button", "Listen"), 1)

@@ -6,12 +6,13 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from planted_verdicts import result_of
 
 from legato.app.checks import change, choose_texts, compare_checks
 from legato.app.drill import drill_words, mark_picks, mark_typing, next_drill
 from legato.app.mastery import mastery_of, next_sentence
 from legato.app.store import Attempt, Check, DrillAnswer
-from legato.lessons import skills
+from legato.lessons import outcomes, skills
 from legato.reports.counts import Count
 
 START = datetime(2026, 1, 1, tzinfo=UTC)
@@ -49,6 +50,21 @@ def test_three_long_texts_can_be_mastery_and_one_text_typed_in_three_ways_cannot
         mastery_of("be", [attempt({"be": [True] * 5}, text) for text in ("It is.", "it is", "[It is]")]).stage
         == "growing"
     )
+
+
+def test_the_gonna_lesson_read_with_no_blend_and_then_twice_with_one_is_2_of_14():
+    (lesson,) = [skill.sentences for skill in skills() if skill.id == "to-blends"]
+    readings = [*((each.text, "full") for each in lesson), *[(lesson[0].text, "reduced")] * 2]
+    results = [result_of(text, blend=verdict, unexpected=set(range(20))) for text, verdict in readings]
+    mastery = mastery_of("to-blends", [attempt(outcomes(result), result.text) for result in results])
+    assert (mastery.made, mastery.judged, mastery.stage) == (2, 14, "weak")
+
+
+def test_a_habits_lesson_comes_first_until_it_is_mastered():
+    weak = [attempt({"be": [False] * 8})]
+    mastered = [attempt({"ship-sheep": [True] * 5}, text) for text in "abc"]
+    chosen = [next_sentence(skills(), each, urgent=["ship-sheep"]).id for each in (weak, weak + mastered)]
+    assert chosen == ["ship-sheep-1", "be-1"]
 
 
 def test_a_long_history_keeps_its_first_and_last_days():

@@ -4,26 +4,34 @@ import re
 import shutil
 import sqlite3
 from contextlib import closing
+from itertools import product
 from pathlib import Path
 from zipfile import ZipFile
 
 import numpy as np
 import pytest
+from assessments import ACCENTED
 from encoded_audio import encode
 from fastapi.testclient import TestClient
 
 from legato import Assessor
 from legato.app.access import Access
+from legato.app.feedback import give_feedback
 from legato.app.model_voice import ModelVoice
 from legato.app.server import build_app
 from legato.app.services import Services
 from legato.app.store import Exercise, Origin, Store, open_database
 from legato.app.workers import Workers
 from legato.assessment import Assessment
-from legato.audio import read_audio
+from legato.audio import SAMPLE_RATE, read_audio
 from legato.errors import InputError
 from legato.lessons import skills
+from legato.phonetics.accents import ACCENTS
+from legato.phonetics.substitutions import SUBSTITUTES
 from legato.reports.pages.sound import to_mp3
+from legato.reports.sounds import SoundMistake
+from legato.text import read_prompt
+from legato.voice import Voice
 from legato.voice.files import MODEL_VOICES, voice_files
 
 
@@ -97,6 +105,25 @@ def test_silence_does_not_count_and_is_no_try_to_compare_with(client, ana, examp
 def test_a_file_that_is_not_sound_gets_a_next_step(client, ana, example):
     message = send(client, ana, b"a shopping list", text=example[1]).json()["error"]["message"]
     assert re.fullmatch(r"this is not audio[^:]*\. Choose a recording, such as .*", message)
+
+
+def test_a_learner_hears_themself_without_their_pauses(client, ana):
+    halting = Voice().word_by_word(read_prompt("We can meet at the station."))
+    attempt = send(client, ana, encode(halting), text="We can meet at the station.").json()["attempt"]
+    fluent = read_audio(client.get(f"/app/attempts/{attempt['id']}/fluent").content)
+    assert 1 < fluent.duration < 0.7 * len(halting) / SAMPLE_RATE
+
+
+def test_a_word_shows_what_was_heard_and_how_to_say_it():
+    every_word = give_feedback(ACCENTED).sections.partition('class="every-word"')[2]
+    ship, to = (re.search(rf'<li data-word="{index}">.*?</li>', every_word, re.DOTALL)[0] for index in (1, 5))
+    assert ("ɪ → i" in ship, "Compare “ship” with “sheep”." in ship, "Relax your lips" in to) == (True, True, True)
+
+
+def test_every_sound_that_can_be_mistaken_has_a_remedy():
+    for phone, accent in product([*SUBSTITUTES, "AH0"], ACCENTS):
+        for heard, missing in ((None, True), (None, False), ("AA", False), ("S", False)):
+            assert "Compare “" in SoundMistake.of(phone, heard, accent, missing=missing).remedy()
 
 
 def test_every_recording_can_be_reached(client, store, ana):

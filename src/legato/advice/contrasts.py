@@ -16,6 +16,12 @@ Pair = tuple[str, str]
 PALM = "AR"
 """The British vowel of *palm* and *start*, which ARPAbet does not tell from that of *lot*."""
 VOICELESS = {"B": "P", "D": "T", "G": "K", "V": "F", "DH": "TH", "Z": "S", "ZH": "SH", "JH": "CH"}
+WITHOUT_A_VOWEL = {
+    "before": "Start on the consonant itself, and hold it a little. Compare “state” with “estate”.",
+    "inside": "Go straight from one consonant to the next, with no voice between. Compare “sport” with “support”.",
+    "after": "Stop your voice on the last consonant, and keep your mouth still. Compare “soup” with “super”.",
+}
+"""By where in a word a vowel was added."""
 _SOFT_ENDING = "Make the vowel before it longer, and end softly, with your voice still on."
 _FULL_AND_WEAK = "Compare “man” with the end of “woman”."
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from legato.advice.contrasts import WITHOUT_A_VOWEL
 from legato.advice.forms import full_form, is_known, written
 from legato.advice.mistakes import SCHWA, Mistake, mistake_at
 from legato.advice.passage import Passage
@@ -92,16 +93,13 @@ def _for_added_vowel(passage: Passage, index: int, added: InsertedPhone) -> Corr
     before = sum(phone.start + phone.end < added.start + added.end for phone in said.phones)
     if before == 0:
         place, where = 0, "before"
-        remedy = "Start on the consonant itself, and hold it a little. Compare “state” with “estate”."
     elif before == len(said.phones):
         place, where = len(taught), "after"
-        remedy = "Stop your voice on the last consonant, and keep your mouth still. Compare “soup” with “super”."
     else:
         place, where = _between_consonants(taught, before), "inside"
-        remedy = "Go straight from one consonant to the next, with no voice between. Compare “sport” with “support”."
     vowel = added.phone if added.phone in WEAK_VOWELS else unstressed(added.phone)
     heard = written((*taught[:place], vowel, *taught[place:]), passage.accent)
-    message = f"An extra vowel was heard {where} {quoted}, which adds a syllable. {remedy}"
+    message = f"An extra vowel was heard {where} {quoted}, which adds a syllable. {WITHOUT_A_VOWEL[where]}"
     advice = Advice("pronounce", index, message, heard, written(taught, passage.accent))
     return Correction(advice, f"vowel {where}", range(index, index + 1), 1.0, quoted)
 

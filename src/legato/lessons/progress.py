@@ -26,18 +26,13 @@ class SkillVerdict(NamedTuple):
 def outcomes(result: Assessment) -> dict[str, list[bool]]:
     """By skill id, the successes and failures in order of the text. A skill with neither is left out.
 
-    An `optional` form is never a failure. It is a success if it was used and the text has no expected form of its
-    skill, so that a skill which native speakers use by choice can still be learnt.
+    An `optional` form counts neither way. It cannot fail, so its successes would make any share look like mastery.
     """
-    verdicts = list(verdicts_by_skill(result))
-    expected = {each.skill for each in verdicts if isinstance(each.judgement, Stress) or each.judgement.expected}
     # Keyed by word, since "did you" is both a blend and a link, and counts once.
     counted: defaultdict[str, dict[int, bool]] = defaultdict(dict)
-    for skill, word, judgement in verdicts:
+    for skill, word, judgement in verdicts_by_skill(result):
         if judgement.outcome is not None:
             counted[skill][word] = judgement.outcome and counted[skill].get(word, True)
-        elif skill not in expected and _is_used_by_choice(judgement):
-            counted[skill][word] = True
     for skill, word, outcome in (*_sounds(result.words), *_delivery(result)):
         counted[skill][word] = outcome
     by_skill = {skill: list(own.values()) for skill, own in counted.items()}
@@ -108,10 +103,6 @@ def _spelling(word: Word) -> str:
 def _phrases(words: Sequence[Word]) -> list[range]:
     stops = [index + 1 for index, word in enumerate(words) if word.ends_phrase or index + 1 == len(words)]
     return [range(start, stop) for start, stop in pairwise([0, *stops])]
-
-
-def _is_used_by_choice(judgement: Reduction | Liaison | Span | Stress) -> bool:
-    return not isinstance(judgement, Stress) and judgement.optional and judgement.verdict in ("reduced", "linked")
 
 
 def _rhythm(words: Sequence[Word]) -> Iterator[bool]:

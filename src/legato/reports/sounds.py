@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from legato.advice.contrasts import WITHOUT_A_VOWEL, comparison, comparison_with_none, how_to_say
 from legato.assessment import Assessment, Habit, InsertedPhone, Phone, Word
 from legato.phonetics.accents import DEFAULT_ACCENT, Accent
 from legato.phonetics.keywords import keyword
@@ -55,6 +56,18 @@ class SoundMistake:
         if self.kind == "full vowel":
             return f"{target} sounded like a full vowel"
         return f"{target} sounded like {_name(self.heard, self.accent, with_ipa) if self.heard else 'another sound'}"
+
+    def remedy(self) -> str:
+        """How to say it, and two words to compare.
+
+        >>> SoundMistake("wrong", "TH", "S").remedy().endswith("Compare “think” with “sink”.")
+        True
+        """
+        if self.kind in _ADDED:
+            return WITHOUT_A_VOWEL[self.kind.removeprefix("added ")]
+        is_dropped = self.kind == "missing" and not is_vowel(self.phone)
+        words = comparison_with_none(self.phone) if is_dropped else comparison(self.phone, self.heard)
+        return f"{how_to_say(self.phone, self.heard, self.accent)} {words}"
 
     @property
     def brief(self) -> str:

@@ -15,7 +15,10 @@ from legato.app.services import AppServices, CurrentCaller, OwnAttempt, OwnLearn
 from legato.app.store import Attempt, Check, Exercise, Learner, NotFoundError, Store
 from legato.app.tries import letters
 from legato.app.uploads import LARGEST_ID, Text
+from legato.audio import read_audio
 from legato.lessons import Sentence, skills
+from legato.reports.pages.sound import to_mp3
+from legato.voice.resynthesis import resynthesise
 
 router = APIRouter(prefix="/app")
 
@@ -81,6 +84,18 @@ async def assess_again(attempt: OwnAttempt, caller: CurrentCaller, services: App
 @router.get("/attempts/{attempt_id}/audio")
 def sound(attempt: OwnAttempt, services: AppServices) -> Response:
     return Response(services.store.mp3(attempt.id), media_type="audio/mpeg")
+
+
+@router.get("/attempts/{attempt_id}/fluent")
+async def fluent(attempt: OwnAttempt, caller: CurrentCaller, services: AppServices) -> Response:
+    """The learner's own voice with a native's timing and tune: the speaker's, for an imitation."""
+    store = services.store
+
+    def make() -> bytes:
+        like = store.line_result(attempt.line_id) if attempt.line_id else None
+        return to_mp3(resynthesise(read_audio(store.mp3(attempt.id)), store.result(attempt.id), like))
+
+    return Response(await services.workers.run(make, caller.learner_id), media_type="audio/mpeg")
 
 
 @router.get("/attempts/{attempt_id}/comparison")

@@ -11,6 +11,7 @@ from legato.app.checks import FEWEST_PAIRS, Change, CheckState, check_states, co
 from legato.app.drill import DrillWord, Marking, drill_words, mark_picks, mark_typing, next_drill
 from legato.app.limits import ANSWER_CHARACTERS
 from legato.app.mastery import Mastery, mastery_of, next_sentence
+from legato.app.my_sounds import MySound, my_sounds
 from legato.app.reassessment import is_stale
 from legato.app.routes.attempts import find_sentence
 from legato.app.services import AppServices, OwnLearner
@@ -36,6 +37,7 @@ class Checks:
 @dataclass(frozen=True)
 class Progress:
     skills: list[Mastery]
+    sounds: list[MySound]
     next: Sentence
     practised: list[str]
     """The ids of the lessons' sentences that have been said."""
@@ -59,9 +61,12 @@ def progress(learner: OwnLearner, services: AppServices, skipped: Annotated[tupl
     attempts, drills = store.attempts_by(learner.id), store.drills_by(learner.id)[-RECENT_DRILLS:]
     heard = [attempt for attempt in attempts if attempt.status == "ok"]
     stale = [attempt for attempt in reversed(heard) if is_stale(attempt, models)]
+    accent, outdated = store.accent_for(learner.id), {attempt.id for attempt in stale}
+    sounds = my_sounds(store, [attempt for attempt in heard if attempt.id not in outdated], accent)
     return Progress(
-        skills=[mastery_of(skill.id, attempts) for skill in skills()],
-        next=next_sentence(skills(store.accent_for(learner.id)), attempts, skipped),
+        skills=[mastery_of(skill.id, attempts) for skill in skills(accent)],
+        sounds=sounds,
+        next=next_sentence(skills(accent), attempts, skipped, [each.lesson for each in sounds if each.lesson]),
         practised=sorted({each.sentence for each in heard if each.sentence}),
         recordings=len(heard),
         checks=_checks(store.checks_by(learner.id), attempts),

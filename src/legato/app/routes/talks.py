@@ -15,6 +15,7 @@ from legato.app.shadowing.talks import fresh_result, hear_talk, text_of_file, wi
 from legato.app.store import Store, Talk, TalkLine
 from legato.app.store.rows import missing
 from legato.app.uploads import Id
+from legato.reports.pages.result import ResultView
 from legato.reports.printable import printable
 
 router = APIRouter(prefix="/app/learners/{learner_id}")
@@ -37,6 +38,8 @@ class ListedTalk:
 class LineToImitate:
     talk: ListedTalk
     speaker: ShownReading
+    tune: str
+    """HTML."""
 
 
 def own_line(store: Store, learner_id: int, line_id: int) -> TalkLine:
@@ -101,7 +104,8 @@ def delete(learner: OwnLearner, talk_id: Id, services: AppServices) -> None:
 async def line(learner: OwnLearner, line: OwnLine, caller: CurrentCaller, services: AppServices) -> LineToImitate:
     def draw() -> LineToImitate:
         (talk,) = _listed(services.store, learner.id, [services.store.get(Talk, line.talk_id)])
-        return LineToImitate(talk, show_reading(as_model(fresh_result(services.store, services.assessor, line))))
+        speaker = as_model(fresh_result(services.store, services.assessor, line))
+        return LineToImitate(talk, show_reading(speaker), ResultView.whole(speaker, name="the speaker").draw("melody"))
 
     return await services.workers.run(draw, caller.learner_id)
 

@@ -55,7 +55,8 @@ def as_model(speaker: Assessment) -> Assessment:
         )
 
     spans = tuple(span for span in speaker.spans if span.verdict == "reduced")
-    return replace(speaker, words=tuple(map(plain, speaker.words)), spans=spans, advice=(), habits=(), scores=None)
+    words, pitch = tuple(map(plain, speaker.words)), speaker.pitch and replace(speaker.pitch, model=())
+    return replace(speaker, words=words, spans=spans, pitch=pitch, advice=(), habits=(), scores=None)
 
 
 def without_shared_faults(imitation: Assessment, speaker: Assessment) -> Assessment:

@@ -4,7 +4,7 @@ import { setUpResult } from "/assets/result.js";
 import { clipOf, play } from "/assets/sound.js";
 import { drawn, h, link } from "./dom.js";
 import { get } from "./http.js";
-import { playButton, soundOf } from "./sides.js";
+import { playButton, soundAt, soundOf } from "./sides.js";
 
 /** The parts to put in the page: `sentence`, `sections` and `buttons`. */
 export function showResult({ attempt, feedback }, model) {
@@ -32,7 +32,9 @@ export function showResult({ attempt, feedback }, model) {
   sentence.addEventListener("click", ({ target }) => target.matches("button.word[data-place]") && offerDrill(target));
   compareWithModel();
   model.addEventListener("ready", compareWithModel);
-  return { sentence, sections, buttons: [playButton("Hear yourself", ownSound, { key: "P" })] };
+  const title = `Your own voice, with ${attempt.line_id ? "the" : "a fluent"} speaker’s timing and tune. Its sounds are still yours.`;
+  const fluent = !feedback.finding && playButton("Hear yourself fluent", soundAt(`${address}/fluent`), { key: "F", title });
+  return { sentence, sections, buttons: [playButton("Hear yourself", ownSound, { key: "P" }), fluent] };
 }
 
 /** A small word is weak only beside its neighbours, so it is drilled with them. */

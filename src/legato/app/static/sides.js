@@ -20,7 +20,12 @@ export function soundAt(address) {
 export const soundOf = (attempt) => soundAt(`/app/attempts/${attempt.id}/audio`);
 
 export function playButton(label, sound, settings) {
-  const element = button(label, () => play(sound().then((buffer) => ({ buffer, element }))), { symbol: "play", ...settings });
+  const element = button(label, hear, { symbol: "play", ...settings });
+  function hear() {
+    element.ariaBusy = "true";
+    const fetched = sound().finally(() => (element.ariaBusy = null));
+    return play(fetched.then((buffer) => ({ buffer, element })));
+  }
   return element;
 }
 

@@ -19,7 +19,7 @@ export function studio(signal, { text, task, address, marked, onward, onsaid, sp
   const { learner } = session;
   const prompt = () => speaker?.prompt() ?? h(text ? "p.sentence" : "p.sentence.idea", text ? withMarks(text) : "What did you do yesterday? Say a sentence or two.");
   const words = h("div.words", prompt());
-  const [listening, mine, results] = [h("div"), h("div.row.mine"), h("div.results")];
+  const [listening, mine, results] = [h("div"), h("div.row.mine"), h("div.results", speaker?.tune)];
   const [notes, trouble] = [h("div"), h("div")];
   const outcome = h("div.outcome", { role: "status" }, notes, trouble);
   let model;

@@ -16,7 +16,7 @@ from legato.reports.pages.chips import SoundChip, sound_chips
 from legato.reports.pages.sound import to_mp3
 from legato.reports.pages.templating import data_url
 from legato.reports.sentence import MEANINGS, MarkedWord, mark_sentence
-from legato.reports.sounds import mistakes_in
+from legato.reports.sounds import SCHWA, SoundMistake, mistakes_in
 
 MARGIN: Seconds = 0.4
 
@@ -57,6 +57,13 @@ class ShownWord:
     @property
     def mistakes(self) -> list[str]:
         return [mistake.describe() for mistake in dict.fromkeys(mistakes_in(self.word, self.accent))]
+
+    @property
+    def remedies(self) -> list[str]:
+        mistakes = list(mistakes_in(self.word, self.accent))
+        if self.marked.mark == "full":
+            mistakes.append(SoundMistake("full vowel", SCHWA))
+        return list(dict.fromkeys(mistake.remedy() for mistake in mistakes))
 
     @property
     def cues(self) -> list[NamedCue]:

@@ -1,8 +1,8 @@
 // The next sentence, the teacher's texts and the lessons.
 
-import { field, form, h, link, marked, meter, submit, unmarked } from "../dom.js";
+import { choice, field, form, h, link, marked, meter, submit, unmarked } from "../dom.js";
 import { homeworkCards } from "../homework.js";
-import { get, post } from "../http.js";
+import { get, post, put } from "../http.js";
 import { go, keepDraft, lessonOf, own, session } from "../session.js";
 import { catchUp } from "../upgrade.js";
 import { stage } from "./progress.js";
@@ -13,6 +13,7 @@ export async function homePage(signal) {
   const groups = [...new Set(session.lessons.map((lesson) => lesson.group))];
   return [
     upNext(progress),
+    accents(),
     homework,
     groups.map((group) => [
       h("h2.group", group),
@@ -21,7 +22,8 @@ export async function homePage(signal) {
   ];
 }
 
-function upNext({ next, recordings, checks }) {
+function upNext({ next, recordings, checks, sounds }) {
+  const habit = sounds.find((each) => each.lesson === lessonOf(next.id).id);
   const offer = !recordings && !checks.begun.length && link("First, check where I stand", "#/check", "plain");
   return h(
     "div.pair",
@@ -29,10 +31,20 @@ function upNext({ next, recordings, checks }) {
       "section.next",
       h("h1.eyebrow", `${recordings ? "Up next" : "Start here"} · ${lessonOf(next.id).title}`),
       h("p.sentence", marked(next.text)),
+      habit && h("p.quiet", `Lately, your ${habit.finding.replace(/^the /, "")}.`),
       h("div.row", link("Practise this", `#/sentence/${next.id}`, "primary"), offer),
     ),
     ownWords(),
   );
+}
+
+function accents() {
+  async function choose(accent) {
+    await put(own("/accent"), { accent });
+    go();
+  }
+  const options = choice("Accent", [["us", "American"], ["gb", "British"]], session.accent, choose);
+  return h("div.row.accent", h("b", "The accent to learn"), options, h("small", "It sets the lessons and the model voice. Either is accepted from you."));
 }
 
 function ownWords() {

@@ -82,7 +82,7 @@ function listed({ talk, lines }, place) {
 
 export async function linePage(signal, id, marked) {
   const path = own(`/lines/${encodeURIComponent(id)}`);
-  const { talk, speaker } = await get(path);
+  const { talk, speaker, tune } = await get(path);
   const place = talk.lines.findIndex((line) => line.id === Number(id));
   const [previous, following] = [talk.lines[place - 1], talk.lines[place + 1]];
   const onward = [
@@ -92,7 +92,7 @@ export async function linePage(signal, id, marked) {
   return [
     h("div.row.spread.lesson", h("div", h("p.eyebrow", `Shadowing · ${place + 1} of ${talk.lines.length}`), h("h1", talk.talk.title)), link("All sentences", "#/shadow", "plain")),
     h("p.explanation", "Listen a few times, and then say it just as they do."),
-    studio(signal, { text: speaker.text, task: { line: id }, address: `#/line/${id}`, marked, onward, speaker: new Speaker(speaker.sentence, `${path}/audio`) }),
+    studio(signal, { text: speaker.text, task: { line: id }, address: `#/line/${id}`, marked, onward, speaker: new Speaker(speaker.sentence, tune, `${path}/audio`) }),
   ];
 }
 
@@ -100,9 +100,9 @@ export async function linePage(signal, id, marked) {
 class Speaker extends EventTarget {
   canSpeak = true;
 
-  constructor(html, address) {
+  constructor(html, tune, address) {
     super();
-    [this.html, this.sound] = [html, soundAt(address)];
+    [this.html, this.tune, this.sound] = [html, drawn(tune), soundAt(address)];
   }
 
   async reading() {
