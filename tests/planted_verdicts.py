@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from legato.advice import decide_faults
 from legato.assessment import Assessment, Liaison, Phone, Reduction, Span, Word, with_notation
-from legato.connected.verdicts import may_weaken
 from legato.phonetics.links import liaison_kind
 from legato.text import read_prompt
+from legato.text.weak_forms import may_weaken
 
 PROBABILITY = {"reduced": 0.95, "linked": 0.95, "unsure": 0.5, "full": 0.05, "separate": 0.05}
 

@@ -15,9 +15,10 @@ if TYPE_CHECKING:
     from legato.assessor import Assessor
     from legato.audio import Source
     from legato.phonetics.accents import Accent
+    from legato.pronunciation.habits import find_habits
     from legato.scoring.speaker import grade_speaker
 
-__all__ = ["Assessment", "Assessor", "InputError", "__version__", "assess", "grade_speaker"]
+__all__ = ["Assessment", "Assessor", "InputError", "__version__", "assess", "find_habits", "grade_speaker"]
 
 # Each library reads its switch once, as it is imported. This file runs before any module of Legato can import one, in
 # every process, a Dask worker included.
@@ -26,7 +27,12 @@ os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_XET_TELEMETRY_ENABLED", "0")
 
 # Imported when first used, so that commands which need no model start quickly.
-_HOMES = {"Assessment": "legato.assessment", "Assessor": "legato.assessor", "grade_speaker": "legato.scoring.speaker"}
+_HOMES = {
+    "Assessment": "legato.assessment",
+    "Assessor": "legato.assessor",
+    "find_habits": "legato.pronunciation.habits",
+    "grade_speaker": "legato.scoring.speaker",
+}
 
 
 def __getattr__(name: str) -> Any:

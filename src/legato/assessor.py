@@ -23,6 +23,9 @@ from legato.errors import InputError
 from legato.intonation.analysis import with_intonation
 from legato.models import EncodingCache, Models
 from legato.phonetics.accents import DEFAULT_ACCENT, Accent, checked_accent
+from legato.pronunciation.insertions import find_insertions
+from legato.pronunciation.rivals import find_rivals
+from legato.pronunciation.verdicts import judge_phones
 from legato.recognition import Recogniser, require
 from legato.rhythm.intervals import Pauses
 from legato.rhythm.measures import measure_rhythm
@@ -137,24 +140,28 @@ class Assessor:
         return read_prompt(text) if text else Prompt("", ())
 
     def _measure(self, result: Assessment, speech: AlignedSpeech, evidence: Evidence) -> Assessment:
-        models, hearing = self.models, EncodingCache(self.models, speech)
-        reductions = judge_reductions(Judge(models.reduction, hearing.speech_for(models.reduction), evidence.supports))
-        liaisons = judge_liaisons(Judge(models.liaison, hearing.speech_for(models.liaison), evidence.supports))
+        models, encodings = self.models, EncodingCache(self.models, speech)
+        weak, links = (Judge(d, encodings.speech_for(d), evidence.supports) for d in (models.reduction, models.liaison))
+        reductions, liaisons = judge_reductions(weak, speech), judge_liaisons(links)
         spans = judge_blends(speech, evidence.supports)
         rhythm = measure_rhythm(timing_of(speech), self.pauses)
         # Where there was no prompt, nothing can have been left out of it.
         grading = models.grader.grade(phone_tables(speech), 1.0 if result.recognised else completeness_of(speech))
-        words, position = list_words(speech, reductions, liaisons)
+        rivals = find_rivals(speech, models.pronunciation, evidence.is_clear)
+        inserted = find_insertions(speech, models.pronunciation.shortest_insertion, evidence.is_clear)
+        words, position = list_words(speech, reductions, liaisons, rivals, inserted)
+        words, habits = judge_phones(grading.marks.written_on(words, position), models.pronunciation)
         result = replace(
             result,
-            words=grading.marks.written_on(words, position),
+            words=words,
             spans=tuple(replace(span, first=position[span.first], last=position[span.last]) for span in spans),
+            habits=habits,
             shares=shares_of(reductions, liaisons),
             rhythm=rhythm,
             deep_rhythm=grading.deep_rhythm,
             scores=grading.scores,
-            grades=hearing.grades() if grading.scores else {},
-            l1=hearing.first_language() if grading.scores else None,
+            grades=encodings.grades() if grading.scores else {},
+            l1=encodings.first_language() if grading.scores else None,
         )
         result = with_intonation(with_notation(result), speech.prompt, speech.samples, models.intonation)
         result = with_delivery_scores(decide_faults(result, speech.prompt), models.intonation.limits)

@@ -12,6 +12,7 @@ from legato.assessment import Grade
 from legato.connected.detector import Detector
 from legato.errors import InputError
 from legato.intonation.model import intonation_model
+from legato.pronunciation.description import PRONUNCIATION, PronunciationDescription
 from legato.runtime import DATA, ENCODER, FORMATS, Device, Header, fingerprint, read_description
 from legato.scoring.grader import Grader
 from legato.scoring.heard import Heard, heard_in
@@ -29,6 +30,7 @@ class Models:
         self.acoustic = AcousticModel(threads=threads, device=device)
         self.reduction, self.liaison = (Detector(detectors.get(task, DATA / task)) for task in DETECTOR_TASKS)
         self.grader, self.intonation = Grader(), intonation_model()
+        self.pronunciation = read_description(DATA / PRONUNCIATION, PronunciationDescription)
         self.first_language = None if l1_folder is None else _first_language(l1_folder)
         self._loaded = {self.acoustic.network.fingerprint: self.acoustic}
         copies = {getattr(self, task): folder for task, folder in detectors.items()}
@@ -37,7 +39,9 @@ class Models:
 
     @property
     def fingerprints(self) -> dict[str, str]:
-        used = {name: getattr(self, name) for name in ("acoustic", *DETECTOR_TASKS, GRADER, "intonation")}
+        used = {
+            name: getattr(self, name) for name in ("acoustic", *DETECTOR_TASKS, PRONUNCIATION, GRADER, "intonation")
+        }
         used |= {f"{GRADER}:{name}": model for name, model in self.graders.items()}
         return {
             name: model.fingerprint for name, model in (used | {FIRST_LANGUAGE: self.first_language}).items() if model

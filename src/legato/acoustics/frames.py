@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from legato.acoustics.description import Widths
-from legato.acoustics.sounds import SILENCE, STATES, STATES_PER_PHONE
+from legato.acoustics.sounds import SILENCE, SOUNDS, STATES, STATES_PER_PHONE
 from legato.acoustics.spectra import HOP, SPECTRUM_SIZE, Matrix, spectra
 from legato.acoustics.windows import detect_voice_activity, windows_over
 from legato.audio import Samples
 
-Encoder = Callable[[Matrix], tuple[Matrix, Matrix, Matrix]]
-"""The spectra of one window, of even length, to the `probabilities`, `frozen` and `tuned` of `Frames`."""
+Encoder = Callable[[Matrix], tuple[Matrix, Matrix, Matrix, Matrix]]
+"""The spectra of one window, of even length, to the `probabilities`, `frozen`, `tuned` and `phones` of `Frames`."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,8 @@ class Frames:
     """The states of Whisper's own second layer. One row serves two frames."""
     tuned: NDArray[np.float16]
     """The states of the last layer, which has been tuned to tell phones apart. One row serves two frames."""
+    phones: NDArray[np.float16]
+    """The recogniser's logits. Their mean over a segment is each sound's log likelihood, whatever the word."""
 
 
 def encode_frames(samples: Samples, encoder: Encoder, widths: Widths) -> Frames:
@@ -35,6 +37,7 @@ def encode_frames(samples: Samples, encoder: Encoder, widths: Widths) -> Frames:
         np.full((count, SPECTRUM_SIZE), -0.75, np.float16),
         np.zeros(((count + 1) // 2, widths.frozen), np.float16),
         np.zeros(((count + 1) // 2, widths.tuned), np.float16),
+        np.zeros((count, len(SOUNDS)), np.float16),
     )
     frames.probabilities[:, STATES_PER_PHONE * SILENCE + 1] = 1
     for stretch in detect_voice_activity(samples):
@@ -43,8 +46,9 @@ def encode_frames(samples: Samples, encoder: Encoder, widths: Widths) -> Frames:
             first, last = window.heard.start + window.heard.start % 2, window.heard.stop - window.heard.stop % 2
             start, stop = max(window.kept.start, first), min(window.kept.stop, last)
             spectrum = spectra(samples[first * HOP : last * HOP])
-            probabilities, frozen, tuned = encoder(spectrum)
+            probabilities, frozen, tuned, phones = encoder(spectrum)
             frames.probabilities[start:stop] = probabilities[start - first : stop - first]
+            frames.phones[start:stop] = phones[start - first : stop - first]
             frames.spectra[start:stop] = spectrum[start - first : stop - first]
             pairs = slice((start - first) // 2, (stop - first) // 2)
             frames.frozen[start // 2 : stop // 2], frames.tuned[start // 2 : stop // 2] = frozen[pairs], tuned[pairs]

@@ -4,10 +4,11 @@ import shutil
 from pathlib import Path
 
 import msgspec
+import numpy as np
 
 from legato.acoustics.description import PACKAGED_ENCODER, EncoderDescription, check_supported, read_encoder_description
 from legato.acoustics.frames import Frames, encode_frames
-from legato.acoustics.sounds import STATES
+from legato.acoustics.sounds import SOUNDS, STATES
 from legato.acoustics.spectra import Matrix
 from legato.audio import Samples
 from legato.errors import InputError
@@ -15,6 +16,8 @@ from legato.runtime import ENCODER, ENCODER_DESCRIPTION, ENCODER_FILES, Device, 
 
 OUTPUTS = ("probabilities", "frozen", "tuned")
 """Those that every encoder has."""
+RECOGNISER = "phones"
+"""The output that the encoders of format 1 lack, and that none of their models reads."""
 
 
 class AcousticModel:
@@ -42,13 +45,13 @@ class AcousticModel:
     def encode(self, samples: Samples) -> Frames:
         return encode_frames(samples, self._encode_window, self.description.widths)
 
-    def _encode_window(self, spectra: Matrix) -> tuple[Matrix, Matrix, Matrix]:
+    def _encode_window(self, spectra: Matrix) -> tuple[Matrix, Matrix, Matrix, Matrix]:
         outputs = dict(zip(self.network.outputs, self.network(spectra=spectra), strict=True))
         probabilities, frozen, tuned = (outputs[name] for name in OUTPUTS)
         widths = self.description.widths
         if (probabilities.shape[1], frozen.shape[1], tuned.shape[1]) != (STATES, widths.frozen, widths.tuned):
             raise InputError(f"{self.folder}: {ENCODER} does not have the widths that {ENCODER_DESCRIPTION} states")
-        return probabilities, frozen, tuned
+        return probabilities, frozen, tuned, outputs.get(RECOGNISER, np.zeros((len(spectra), len(SOUNDS)), np.float32))
 
 
 def copy_encoder(folder: Path, into: Path) -> None:

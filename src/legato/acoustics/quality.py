@@ -10,6 +10,9 @@ BLOCK = 500
 """Frames of speech that are measured together, so that a passing lorry spoils only its part of a lecture."""
 TELEPHONE_BANDS = slice(1, 9)
 NEAR_PEAK = 0.97
+MIDDLE_BANDS, HIGH_BANDS = slice(45, 58), slice(68, 76)
+"""Mel bands: about 2.1 to 3.4 kHz, and 5.1 to 6.9 kHz."""
+NARROWBAND_DB = -30.0
 
 
 def contrast(spectra: NDArray[np.float16], speaking: NDArray[np.bool_]) -> Matrix:
@@ -32,3 +35,12 @@ def clipped_share(samples: Samples, speaking: NDArray[np.bool_]) -> float:
     frames = samples[: len(speaking) * HOP].reshape(len(speaking), HOP)
     peaks = np.maximum(frames.max(axis=1), -frames.min(axis=1))[speaking]
     return float((peaks >= NEAR_PEAK * peaks.max()).mean()) if len(peaks) else 0.0
+
+
+def is_narrowband(spectra: NDArray[np.float16], speaking: NDArray[np.bool_]) -> bool:
+    """Whether the recording lacks what lies above 4 kHz, as a telephone's does, and with it most of a fricative."""
+    rows = np.flatnonzero(speaking)
+    if not len(rows):
+        return False
+    high, middle = (spectra[rows, bands].mean(axis=1, dtype=np.float32) for bands in (HIGH_BANDS, MIDDLE_BANDS))
+    return bool(DB_PER_UNIT * (np.percentile(high, 98) - np.percentile(middle, 98)) < NARROWBAND_DB)

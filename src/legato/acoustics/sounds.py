@@ -10,6 +10,7 @@ import numpy as np
 
 from legato.phonetics.phones import AFFRICATES, APPROXIMANTS, CONSONANTS, FRICATIVES, NASALS, STOPS, VOWELS, WEAK_VOWELS
 from legato.phonetics.phones import unstressed as without_stress
+from legato.phonetics.substitutions import COMMON_SUBSTITUTES, SUBSTITUTES
 
 SOUNDS = ("silence", "glottal", *sorted(WEAK_VOWELS), *sorted(VOWELS), *sorted(CONSONANTS))
 SILENCE, GLOTTAL = 0, 1
@@ -37,3 +38,11 @@ IS_VOWEL = _members(VOWELS | WEAK_VOWELS)
 IS_CONSONANT = _members(CONSONANTS)
 MANNERS = np.array([IS_VOWEL, *map(_members, (STOPS | AFFRICATES, FRICATIVES | AFFRICATES, NASALS, APPROXIMANTS))])
 """Broad classes by sounds. An accent seldom moves a phone out of its broad class."""
+
+
+def _table(substitutes: dict[str, tuple[str, ...]]) -> np.ndarray:
+    return np.array([_members(frozenset(substitutes.get(sound, ()))) for sound in SOUNDS])
+
+
+IS_SUBSTITUTE, IS_COMMON_SUBSTITUTE = _table(SUBSTITUTES), _table(COMMON_SUBSTITUTES)
+"""Target sounds by the sounds that learners say for them."""

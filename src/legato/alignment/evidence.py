@@ -75,10 +75,14 @@ class Evidence:
                 hints.append(DISTORTED)
         return tuple(hints)
 
+    def is_clear(self, frame: int) -> bool:
+        """Whether the recording keeps enough of the speech's detail there."""
+        return bool(self._contrast[frame] >= LEAST_CONTRAST_DB and not self._is_distorted)
+
     def supports(self, start: int, end: int) -> bool:
         """Whether a verdict on these frames can be true."""
-        is_clear = self._contrast[start] >= LEAST_CONTRAST_DB and not self._is_distorted
-        return bool(is_clear and self._gop_cost[start:end].mean() <= self._speech.encoder.evidence.worst_gop_cost)
+        fits = self._gop_cost[start:end].mean() <= self._speech.encoder.evidence.worst_gop_cost
+        return self.is_clear(start) and bool(fits)
 
     @cached_property
     def _gop_cost(self) -> Matrix:

@@ -8,9 +8,10 @@ import numpy as np
 
 from legato.acoustics.description import EncoderDescription
 from legato.acoustics.frames import Frames
-from legato.acoustics.sounds import ANY_SPEECH, GLOTTAL, SILENCE
+from legato.acoustics.sounds import ANY_SPEECH, SILENCE
 from legato.acoustics.spectra import FRAME, Matrix
 from legato.alignment.aligner import Alignment
+from legato.alignment.convention import phone_times
 from legato.alignment.search import all_paths
 from legato.audio import Samples
 from legato.phonetics.phones import Seconds, is_vowel
@@ -41,6 +42,14 @@ class AlignedSpeech:
     def boundary_offsets(self) -> dict[str, float]:
         return {} if self.unshifted else self.encoder.boundary_offsets
 
+    @cached_property
+    def phone_logits(self) -> Matrix:
+        """Segments by sounds: the recogniser's log likelihoods, up to a constant for each segment."""
+        starts, ends = np.array([segment[:2] for segment in self.alignment.segments]).T
+        return np.add.reduceat(self.frames.phones, starts, dtype=np.float32) / (ends - starts)[:, None].astype(
+            np.float32
+        )
+
     def likelihood(self, start: int, end: int, ways: Sequence[Sounds]) -> float:
         """The log probability of these frames, averaged over some ways in which they may have been said."""
         scores = self.scores[start:end]
@@ -49,18 +58,10 @@ class AlignedSpeech:
 
     @cached_property
     def phones(self) -> list[tuple[int, str, Seconds, Seconds]]:
-        """(word, phone, start, end). A glottal onset is the start of its vowel, as phoneticians' word tiers have it."""
-        segments = self.alignment.segments
-        return [
-            (
-                segment.word,
-                segment.phone,
-                seconds(segments[i - 1].start if i and segments[i - 1].sound == GLOTTAL else segment.start),
-                seconds(segment.end),
-            )
-            for i, segment in enumerate(segments)
-            if segment.phone
-        ]
+        """(word, phone, start, end), with the boundaries as they are reported."""
+        said = (segment for segment in self.alignment.segments if segment.phone)
+        times = phone_times(self.alignment.segments, self.boundary_offsets)
+        return [(segment.word, segment.phone, *span) for segment, span in zip(said, times, strict=True)]
 
     @cached_property
     def timeline(self) -> list[Segment]:

@@ -1,29 +1,38 @@
 """The result's list of words: those of the prompt, said or skipped, and those that the speaker added."""
 
+from bisect import bisect
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
 from legato.acoustics.sounds import ANY_SPEECH
 from legato.alignment.additions import name_additions
+from legato.alignment.aligner import AlignedPhone
 from legato.alignment.network import NO_WORD
 from legato.alignment.speech import AlignedSpeech, seconds
-from legato.assessment import Liaison, Phone, Reduction, Word
-from legato.phonetics.phones import is_vowel
+from legato.assessment import InsertedPhone, Liaison, Phone, Reduction, Rival, Word
+from legato.phonetics.phones import Seconds, is_vowel
 from legato.text.words import PromptWord
 
 
 def list_words(
-    speech: AlignedSpeech, reductions: dict[int, Reduction], liaisons: dict[int, Liaison]
+    speech: AlignedSpeech,
+    reductions: dict[int, Reduction],
+    liaisons: dict[int, Liaison],
+    rivals: dict[int, Rival],
+    inserted: dict[int, tuple[InsertedPhone, ...]],
 ) -> tuple[tuple[Word, ...], list[int]]:
-    """The words, and the position among them of each word of the prompt."""
+    """The words, and the position among them of each word of the prompt. `rivals` are by segment, the rest by word."""
     phones = defaultdict(list)
-    for index, phone, start, end in speech.phones:
-        phones[index].append(Phone(phone, start, end))
+    rows = (row for row, segment in enumerate(speech.alignment.segments) if segment.phone)
+    for row, (index, phone, start, end) in zip(rows, speech.phones, strict=True):
+        phones[index].append(Phone(phone, start, end, rival=rivals.get(row)))
     unscripted = defaultdict(list)
+    middles = sorted((one.start + one.end) / 2 for some in inserted.values() for one in some)
     latest = NO_WORD
     for segment in speech.alignment.segments:
         latest = max(latest, segment.word)
-        if segment.sound == ANY_SPEECH:
+        if segment.sound == ANY_SPEECH and not _holds_insertion(segment, middles):
             unscripted[latest].append(segment)
 
     def added_after(index: int) -> list[Word]:
@@ -35,12 +44,19 @@ def list_words(
         positions.append(len(words))
         if said := _as_judged(phones[index], typed, reductions.get(index)):
             judged = reductions.get(index), liaisons.get(index)
-            word = Word(typed.text, "said", said[0].start, said[-1].end, None, said, *judged)
+            word = Word(
+                typed.text, "said", said[0].start, said[-1].end, None, said, *judged, inserted=inserted.get(index, ())
+            )
         else:
             word = Word(typed.text, "skipped", None, None, lost=index in speech.lost)
         words.append(replace(word, offset=typed.offset, ends_phrase=typed.ends_phrase))
         words += added_after(index)
     return tuple(words), positions
+
+
+def _holds_insertion(segment: AlignedPhone, middles: Sequence[Seconds]) -> bool:
+    """A vowel that was added to a word is listed there, and not again as an added word."""
+    return bisect(middles, seconds(segment.start)) < bisect(middles, seconds(segment.end))
 
 
 def _as_judged(phones: list[Phone], typed: PromptWord, reduction: Reduction | None) -> tuple[Phone, ...]:

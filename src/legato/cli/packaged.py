@@ -83,6 +83,17 @@ def thresholds(corpora: Corpora, out: Out, work: Work = Path("work")) -> None:
 
 
 @app.command()
+def pronunciation(corpora: Corpora, out: Out, work: Work = Path("work")) -> None:
+    """The calibration of the phones' verdicts, for the packaged acoustic model. It takes a minute."""
+    with needing("train"):
+        from legato.acoustics.model import AcousticModel
+        from legato.training.pronunciation import fit_pronunciation
+        from legato.training.speech import training_speech
+
+    fit_pronunciation(training_speech(corpora, work), AcousticModel(threads=1), out)
+
+
+@app.command()
 def detectors(corpora: Corpora, out: Out, work: Work = Path("work")) -> None:
     """The detectors of reduction and liaison, and the native norms. Run it after the acoustic model changes."""
     with needing("train"):

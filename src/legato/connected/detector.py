@@ -13,7 +13,9 @@ from numpy.typing import NDArray
 from legato.alignment.speech import AlignedSpeech
 from legato.connected.inputs import INPUTS, DetectorKind, Inputs
 from legato.connected.sites import Site, Task
+from legato.connected.weakness import vowel_odds
 from legato.runtime import DESCRIPTION, MODEL_FORMAT, OnnxModel, fingerprint, read_description
+from legato.text.weak_forms import may_weaken
 
 WEIGHTS = "detector.onnx"
 UNSEEN = 0
@@ -42,6 +44,37 @@ class Calibration:
         return True if probability >= self.yes_above else False if probability <= self.no_below else None
 
 
+@dataclass(frozen=True)
+class Pooling:
+    """What is added to a reduction detector's output: the vowel's quality, and the speaker's habit.
+
+    The habit is how far the speaker's other weak forms lie from native readers', and so it is about 0 for a native.
+    """
+
+    vowel_weight: float
+    usual: dict[str, float]
+    """Native readers' mean output for each word, with the vowel's part."""
+    speaker_weight: float
+    word_weight: float
+    """Of the mean over all the speaker's other words, and over their other tokens of this one."""
+    prior_tokens: float = 2.0
+    """Each mean is shrunk towards 0, as if by so many more tokens."""
+    most_departure: float = 5.0
+
+    def outputs(self, own: NDArray, entities: Sequence[str], pooled: NDArray[np.bool_]) -> NDArray[np.float64]:
+        """`own` has the vowel's part. `pooled` marks the tokens that show the habit: those which may be weakened."""
+        usual = np.array([self.usual.get(name, np.nan) for name in entities])
+        counted = pooled & ~np.isnan(usual)
+        departures = np.where(counted, (own - usual).clip(-self.most_departure, self.most_departure), 0)
+
+        def mean_of_others(groups: NDArray[np.intp]) -> NDArray[np.float64]:
+            totals, counts = np.bincount(groups, departures)[groups], np.bincount(groups, counted)[groups]
+            return (totals - departures) / (counts - counted + self.prior_tokens)
+
+        words = np.unique(np.array(entities), return_inverse=True)[1]
+        return own + self.speaker_weight * mean_of_others(words * 0) + self.word_weight * mean_of_others(words)
+
+
 @dataclass(frozen=True, kw_only=True)
 class DetectorDescription:
     format: int = MODEL_FORMAT
@@ -50,6 +83,7 @@ class DetectorDescription:
     calibration: Calibration
     entities: tuple[str, ...] = ()
     """Numbered from 1, in this order."""
+    pooling: Pooling | None = None
 
 
 def entity_numbers(known: Sequence[str], entities: Sequence[str]) -> NDArray[np.int64]:
@@ -67,14 +101,20 @@ class Detector:
 
     def probabilities(self, speech: AlignedSpeech, sites: list[Site]) -> list[float]:
         """For each site, that it was reduced, or linked."""
-        found: list[float] = []
-        for start in range(0, len(sites), SITES_AT_ONCE):
-            some = sites[start : start + SITES_AT_ONCE]
-            inputs, entities = INPUTS[self.description.kind](speech, some), [site.entity for site in some]
-            numbers = entity_numbers(self.description.entities, entities)
-            outputs = _run(self._model, inputs | {"entity": numbers}) if self._model else inputs["odds"]
-            found += self.calibration.probabilities(outputs, entities).tolist()
-        return found
+        if not sites:
+            return []
+        entities, batches = [site.entity for site in sites], range(0, len(sites), SITES_AT_ONCE)
+        outputs = np.concatenate([self._outputs(speech, sites[start : start + SITES_AT_ONCE]) for start in batches])
+        if pooling := self.description.pooling:
+            own = outputs + pooling.vowel_weight * vowel_odds(speech, sites)
+            outputs = pooling.outputs(own, entities, np.array([may_weaken(speech.prompt, site.word) for site in sites]))
+        probabilities: list[float] = self.calibration.probabilities(outputs, entities).tolist()
+        return probabilities
+
+    def _outputs(self, speech: AlignedSpeech, sites: list[Site]) -> NDArray:
+        inputs = INPUTS[self.description.kind](speech, sites)
+        numbers = entity_numbers(self.description.entities, [site.entity for site in sites])
+        return _run(self._model, inputs | {"entity": numbers}) if self._model else inputs["odds"]
 
 
 def _run(model: OnnxModel, inputs: Inputs) -> NDArray:

@@ -11,14 +11,16 @@ from legato.connected.cues import network_odds
 from legato.connected.detector import Calibration, Detector
 from legato.connected.norms import Norm, blend_traits, liaison_traits, native_norms, reduction_traits
 from legato.connected.sites import Site, blend_site, contraction_sites, find_sites
+from legato.connected.weakness import reduction_cues
 from legato.phonetics.phones import is_vowel
-from legato.text.weak_forms import FULL_BEFORE_VOWEL
-from legato.text.words import Prompt
+from legato.text.weak_forms import may_weaken
 
 REDUCTION_VERDICTS: dict[bool | None, ReductionVerdict] = {True: "reduced", False: "full", None: "unsure"}
 LIAISON_VERDICTS: dict[bool | None, LiaisonVerdict] = {True: "linked", False: "separate", None: "unsure"}
 BLEND_CALIBRATION = Calibration(slope=2.0, intercept=-1.0, no_below=0.15, yes_above=0.85)
 """Set by judgement, since no corpus labels blends: the odds must be clear, and a tie goes to the words as typed."""
+WEAK_VOWEL_FROM = 0.5
+"""A word that is short and light is not yet `reduced`: its vowel's cue must reach this."""
 
 Audible = Callable[[int, int], bool]
 """Whether the recording, and the way that the words were said, can support a verdict on these frames."""
@@ -43,11 +45,16 @@ class Judge:
         ]
 
 
-def judge_reductions(judge: Judge) -> dict[int, Reduction]:
+def judge_reductions(judge: Judge, speech: AlignedSpeech) -> dict[int, Reduction]:
+    """The cues come from `speech`, which the packaged encoder heard, whichever the detector's is."""
     prompt, norm = judge.speech.prompt, native_norms().reduction
-    sites = [site for site in find_sites(judge.speech, "reduction") if prompt.words[site.word].judged]
+    # Words outside a teacher's brackets are heard too, since they show the speaker's habit.
+    judged = [one for one in judge(find_sites(judge.speech, "reduction")) if prompt.words[one[0].word].judged]
+    judged += _judge_contractions(judge)
     reductions = {}
-    for site, probability, verdict in [*judge(sites), *_judge_contractions(judge)]:
+    for (site, probability, verdict), cues in zip(judged, reduction_cues(speech, [j[0] for j in judged]), strict=True):
+        if verdict and judge.detector.description.pooling and cues.vowel < WEAK_VOWEL_FROM:
+            verdict = None
         # Natives' rates are known only for the words with weak forms, and "not" has none.
         has_rate = prompt.words[site.word].has_weak_form
         rate = norm.rate(reduction_traits(prompt, site.word))
@@ -60,6 +67,7 @@ def judge_reductions(judge: Judge) -> dict[int, Reduction]:
             round(rate, 2) if has_rate else None,
             optional=allowed and not expected,
             form=prompt.words[site.word].spelling,
+            cues=cues,
         )
     return reductions
 
@@ -74,12 +82,6 @@ def _judge_contractions(judge: Judge) -> Iterator[tuple[Site, float, bool | None
             probability = round(min(not_full, max(not_dropped, 0.5)), 3)
             is_sure = BLEND_CALIBRATION.verdict(probability) and judge.audible(sites[0].start, sites[0].end)
             yield sites[0], probability, is_sure or None
-
-
-def may_weaken(prompt: Prompt, index: int) -> bool:
-    word = prompt.words[index]
-    before_vowel = not word.ends_phrase and is_vowel(prompt.words[index + 1].citation[0])
-    return not (word.stays_strong or word.stressed or (before_vowel and word.spelling in FULL_BEFORE_VOWEL))
 
 
 def judge_liaisons(judge: Judge) -> dict[int, Liaison]:

@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Literal
 
 from legato.assessment import Phone, Word
-from legato.connected.verdicts import may_weaken
 from legato.phonetics.phones import Seconds, is_vowel
 from legato.text import word_classes as classes
+from legato.text.weak_forms import may_weaken
 from legato.text.words import Prompt, PromptWord
 
 Weight = Literal["weak", "light", "accented"]

@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 
 from legato.assessment import Assessment
 from legato.connected.sites import liaison_kind
-from legato.connected.verdicts import may_weaken
 from legato.lessons.course import FOCUS, PAUSE, RHYTHM, STRESS, TUNE, Skill, skill_of_form, skills
 from legato.lessons.progress import SHORTEST_PHRASE, pause_outcomes, sound_outcome
 from legato.phonetics.phones import is_vowel
+from legato.text.weak_forms import may_weaken
 from legato.text.words import Prompt
 
 _WAS_USED = {

@@ -117,6 +117,7 @@ def pronunciation_inputs(table: Phones) -> Inputs:
         "sounds": table.sounds,
         "cues": table.cues,
         "posteriors": table.posteriors.astype(np.float32),
+        "recognised": table.recognised.astype(np.float32),
         "states": table.states.astype(np.float32),
         "excused": table.excused.astype(np.float32),
         "in_word": table.in_word,

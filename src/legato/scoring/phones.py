@@ -31,6 +31,8 @@ class Phones:
     """In the order of `CUES`."""
     posteriors: NDArray[np.float16]
     """The mean probability of every sound."""
+    recognised: NDArray[np.float16]
+    """The recogniser's log probability of every sound."""
     frozen: NDArray[np.float16]
     tuned: NDArray[np.float16]
     """The means of the encoder's two kinds of state."""
@@ -79,6 +81,7 @@ def _table(speech: AlignedSpeech, words: Sequence[int], place: range) -> Phones:
         STATES_PER_PHONE, np.float32
     )
     spectra = frames.spectra[spans.frames].astype(np.float32)
+    logits = spans.mean(frames.phones[spans.frames].astype(np.float32))
     fits = goodness(heard, sounds, spans)
     gop_costs = iter(fits[:, GOODNESS.index("gop_cost")].tolist())
     allowed, stressable, text = [], [], []
@@ -91,6 +94,7 @@ def _table(speech: AlignedSpeech, words: Sequence[int], place: range) -> Phones:
         sounds,
         np.hstack([fits, voice(spectra, sounds, spans), np.array(text)], dtype=np.float32),
         spans.mean(heard).astype(np.float16),
+        (logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)).astype(np.float16),
         spans.mean_of_pairs(frames.frozen).astype(np.float16),
         spans.mean_of_pairs(frames.tuned).astype(np.float16),
         cepstral_moments(spectra, spans),

@@ -3,7 +3,8 @@
 The commonest General American form stands first on each side; British forms follow it.
 """
 
-from legato.text.words import Form
+from legato.phonetics.phones import is_vowel
+from legato.text.words import Form, Prompt
 
 _TABLE = {
     "a": ("EY1", "AH0"),
@@ -92,3 +93,9 @@ RUNNING_CONTRACTIONS: dict[str, tuple[tuple[str, ...], ...]] = {
 
 FULL_BEFORE_VOWEL = frozenset({"the", "to", "you", "do"})
 """These keep the quality of their full vowel before a vowel: *thee apple*, *too eat*."""
+
+
+def may_weaken(prompt: Prompt, index: int) -> bool:
+    word = prompt.words[index]
+    before_vowel = not word.ends_phrase and is_vowel(prompt.words[index + 1].citation[0])
+    return not (word.stays_strong or word.stressed or (before_vowel and word.spelling in FULL_BEFORE_VOWEL))

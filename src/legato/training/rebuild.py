@@ -44,6 +44,7 @@ STEPS = (
     ),
     RebuildStep("acoustic", ("acoustic/acoustic.onnx",)),
     RebuildStep("thresholds", ("acoustic/acoustic.json",)),
+    RebuildStep("pronunciation", ("pronunciation",)),
     RebuildStep("detectors", ("reduction", "liaison", "native-norms.json")),
     RebuildStep("grader", ("grader",)),
     RebuildStep("intonation", ("intonation",)),

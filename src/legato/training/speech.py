@@ -1,15 +1,18 @@
 """The speech that the packaged models learn from, and the speakers who are kept out of their training."""
 
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from legato.audio import Samples, read_audio
 from legato.corpus.entry import Entry
 from legato.corpus.held_out import held_out_speakers
 from legato.corpus.layouts import read_corpus
 from legato.corpus.ratings import WordMarks, read_ratings
+from legato.files import replacing
 from legato.text import read_prompt
 from legato.text.words import Prompt
 
@@ -28,12 +31,24 @@ class Utterance:
         return self.marks is None
 
     def samples(self) -> Samples:
+        return self.stored_samples().astype(np.float32)
+
+    def stored_samples(self) -> NDArray[np.float16]:
         """Decoded once: decoding would otherwise cost a fifth of every pass over the speech."""
         if not self.cache.exists():
-            partial = self.cache.with_suffix(".partial.npy")
-            np.save(partial, read_audio(self.entry.audio).samples.astype(np.float16))
-            partial.replace(self.cache)
-        return np.load(self.cache).astype(np.float32)
+            store_samples(self.cache, read_audio(self.entry.audio).samples)
+        return _loaded(self.cache)
+
+
+def store_samples(path: Path, samples: Samples) -> None:
+    with replacing(path) as partial:
+        np.save(partial, samples.astype(np.float16))
+
+
+@cache
+def _loaded(path: Path) -> NDArray[np.float16]:
+    """All of the training speech is about 1 GB."""
+    return np.load(path)
 
 
 def training_speech(corpora: Path, work: Path) -> list[Utterance]:
@@ -43,11 +58,11 @@ def training_speech(corpora: Path, work: Path) -> list[Utterance]:
     natives = read_corpus(corpora / "librispeech")
     learners = [entry for entry in read_corpus(corpora / "speechocean762") if entry.columns["split"] == "train"]
     held_out = held_out_speakers(natives) | held_out_speakers(learners)
-    cache = work / "samples"
-    cache.mkdir(parents=True, exist_ok=True)
+    folder = work / "samples"
+    folder.mkdir(parents=True, exist_ok=True)
     return [
         Utterance(
-            entry, read_prompt(entry.text), entry.speaker in held_out, words.get(entry.id), cache / f"{entry.id}.npy"
+            entry, read_prompt(entry.text), entry.speaker in held_out, words.get(entry.id), folder / f"{entry.id}.npy"
         )
         for entry in [*natives, *learners]
     ]

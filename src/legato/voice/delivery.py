@@ -5,12 +5,12 @@ from itertools import pairwise
 
 from legato.advice.forms import citation_in, strong_forms, usual_weak_form
 from legato.connected.sites import MERGED_WITH_Y
-from legato.connected.verdicts import may_weaken
 from legato.phonetics.accents import DEFAULT_ACCENT, Accent, with_flaps
 from legato.phonetics.phones import CONSONANTS, is_vowel, unstressed
 from legato.text import word_classes as classes
 from legato.text.british import in_accent
 from legato.text.scanner import scan
+from legato.text.weak_forms import may_weaken
 from legato.text.words import Prompt, PromptWord
 from legato.voice.symbols import Script
 

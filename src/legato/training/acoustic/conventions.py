@@ -16,6 +16,13 @@ BACKGROUND_FRAMES = 15
 AUDIBLE_DB = 10.0
 """Above the pause beside it, in the mean of the three bands that rise most."""
 
+BOUNDARY_OFFSETS: dict[str, float] = {
+    **{"glide|vowel": -15, "l|vowel": -15, "r|vowel": -15, "vowel|l": 15},
+    **{"nasal|vowel": -10, "vowel|nasal": 10},
+    **{"fricative|vowel": -5, "vowel|fricative": 5, "stop|vowel": -5},
+}
+"""Milliseconds. The labels give a consonant the transition into its vowel, and the slower it is, the more of it."""
+
 
 def conventional(alignment: Alignment, spectrum: Matrix) -> Alignment:
     return with_glottal_onsets(with_tight_pauses(without_false_pauses(alignment), spectrum))

@@ -14,6 +14,7 @@ from torch import nn
 from legato.acoustics.sounds import STATES
 from legato.acoustics.spectra import PERIODICITY, SPECTRUM_SIZE, Matrix, spectra
 from legato.training.acoustic.targets import Targets, allowed_loss
+from legato.training.precision import mixed_precision
 from legato.training.speech import Utterance
 
 REACH = 1
@@ -39,7 +40,7 @@ class EdgeModel(nn.Module):
         for utterance, targets in examples:
             view = _view(spectra(utterance.samples()))
             chosen = np.flatnonzero(rng.random(len(view)) < share)
-            rows.append(view[chosen].bfloat16())
+            rows.append(view[chosen].half())
             labels.append(torch.from_numpy(targets.at(chosen + 0.5)))
         inputs, allowed = torch.cat(rows), torch.cat(labels)
         batches = torch.from_numpy(np.concatenate([rng.permutation(len(inputs)) for _ in range(2)])).split(BATCH)
@@ -58,8 +59,8 @@ class EdgeModel(nn.Module):
         return float(np.mean(losses[-100:]))
 
     def forward(self, view: torch.Tensor) -> torch.Tensor:
-        with torch.autocast("cpu", torch.bfloat16):
-            return self.layers(view).float()
+        with mixed_precision():
+            return self.layers(view.float()).float()
 
     @torch.no_grad()
     def probabilities(self, spectrum: Matrix) -> Matrix:

@@ -1,21 +1,34 @@
-"""The acoustic model in PyTorch: whisper-tiny's encoder, and a head that answers every 10 ms.
+"""The acoustic model in PyTorch: three layers of whisper-tiny's encoder, and a head that answers every 10 ms.
 
 The front end and the first two layers stay as Whisper left them. They have heard far more accents and microphones than
 our few hours hold, and their states, which no label of ours has touched, are what detectors and graders learn from.
 """
 
+from typing import NamedTuple
+
 import torch
-from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from legato.acoustics.sounds import STATES
+from legato.acoustics.sounds import SOUNDS, STATES
 from legato.acoustics.spectra import MEL_BANDS, SPECTRUM_SIZE
 from legato.acoustics.windows import LONGEST_WINDOW
+from legato.hub import fetch_file
 
-WIDTH, HEADS, LAYERS, FROZEN_LAYERS = 384, 6, 4, 2
-HEAD_WIDTH = 160
+WIDTH, HEADS, LAYERS, FROZEN_LAYERS = 384, 6, 3, 2
+TUNED_WIDTH, HEAD_WIDTH = 256, 128
+DROPOUT = 0.1
+
+
+class Outputs(NamedTuple):
+    states: Tensor
+    """The aligner's logits for the HMM states, every 10 ms."""
+    frozen: Tensor
+    tuned: Tensor
+    """Both every 20 ms."""
+    phones: Tensor
+    """The recogniser's logits, every 10 ms. They are meant to be averaged over a segment."""
 
 
 class Convolution(nn.Linear):
@@ -59,19 +72,18 @@ class AcousticNetwork(nn.Module):
         self.conv1, self.conv2 = Convolution(MEL_BANDS, WIDTH), Convolution(WIDTH, WIDTH, stride=2)
         self.register_buffer("positions", torch.zeros(LONGEST_WINDOW // 2, WIDTH))
         self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
-        self.layer_norm = nn.LayerNorm(WIDTH)
-        self.halves = nn.Linear(WIDTH, 2 * HEAD_WIDTH)
+        self.narrow = nn.Sequential(nn.LayerNorm(WIDTH), nn.Dropout(DROPOUT), nn.Linear(WIDTH, TUNED_WIDTH))
+        self.block = nn.Sequential(*_mixer(TUNED_WIDTH, 1), nn.Linear(TUNED_WIDTH, TUNED_WIDTH))
+        self.tuned_norm = nn.LayerNorm(TUNED_WIDTH)
+        self.halves = nn.Linear(TUNED_WIDTH, 2 * HEAD_WIDTH)
         self.detail = Convolution(SPECTRUM_SIZE, HEAD_WIDTH)
-        self.mixers = nn.ModuleList(
-            nn.Sequential(nn.LayerNorm(HEAD_WIDTH), Convolution(HEAD_WIDTH, HEAD_WIDTH, dilation=dilation), nn.GELU())
-            for dilation in (1, 2, 1)
-        )
-        self.classes = nn.Sequential(nn.LayerNorm(HEAD_WIDTH), nn.Linear(HEAD_WIDTH, STATES))
+        self.mixers = nn.ModuleList(_mixer(HEAD_WIDTH, dilation) for dilation in (1, 2, 1))
+        self.classes = nn.Sequential(nn.LayerNorm(HEAD_WIDTH), nn.Linear(HEAD_WIDTH, STATES + len(SOUNDS)))
         for frozen in (self.conv1, self.conv2, self.layers[:FROZEN_LAYERS]):
             frozen.requires_grad_(False)
 
-    def forward(self, spectra: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """For an even number of frames: logits every 10 ms, and the frozen and the tuned states every 20 ms."""
+    def forward(self, spectra: Tensor) -> Outputs:
+        """For an even number of frames."""
         states = functional.gelu(self.conv2(functional.gelu(self.conv1(spectra[..., :MEL_BANDS]))))
         states = states + self.positions[: states.shape[1]]
         for layer in self.layers[:FROZEN_LAYERS]:
@@ -79,20 +91,26 @@ class AcousticNetwork(nn.Module):
         frozen = functional.layer_norm(states, (WIDTH,))
         for layer in self.layers[FROZEN_LAYERS:]:
             states = layer(states)
-        tuned = self.layer_norm(states)
+        states = self.narrow(states)
+        tuned = self.tuned_norm(states + self.block(states))
         frames = self.halves(tuned).unflatten(-1, (2, HEAD_WIDTH)).flatten(1, 2)
         frames = frames + functional.gelu(self.detail(3 * spectra))
         for mixer in self.mixers:
             frames = frames + mixer(frames)
-        return self.classes(frames), frozen, tuned
+        logits = self.classes(frames)
+        return Outputs(logits[..., :STATES], frozen, tuned, logits[..., STATES:])
+
+
+def _mixer(width: int, dilation: int) -> nn.Sequential:
+    return nn.Sequential(nn.LayerNorm(width), Convolution(width, width, dilation=dilation), nn.GELU())
 
 
 def from_whisper() -> AcousticNetwork:
-    weights = load_file(hf_hub_download("openai/whisper-tiny", "model.safetensors"))
+    weights = load_file(fetch_file("openai/whisper-tiny", "model.safetensors"))
     encoder = {name.removeprefix("model.encoder."): value for name, value in weights.items() if ".encoder." in name}
     for name in ("conv1.weight", "conv2.weight"):
         encoder[name] = encoder[name].transpose(1, 2).flatten(1)
     encoder["positions"] = encoder.pop("embed_positions.weight")[: LONGEST_WINDOW // 2]
     network = AcousticNetwork()
-    network.load_state_dict(network.state_dict() | encoder)
+    network.load_state_dict({name: encoder.get(name, value) for name, value in network.state_dict().items()})
     return network

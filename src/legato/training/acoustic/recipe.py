@@ -12,29 +12,34 @@ import torch
 
 from legato.acoustics.description import Widths, describe_encoder
 from legato.acoustics.frames import encode_frames
+from legato.acoustics.model import OUTPUTS, RECOGNISER
 from legato.acoustics.spectra import SPECTRUM_SIZE, Matrix, spectra
 from legato.alignment.aligner import Alignment, align
 from legato.alignment.emissions import emissions
 from legato.alignment.network import FORCED
+from legato.files import replacing, write_whole_bytes
 from legato.runtime import ENCODER, ENCODER_DESCRIPTION, write_json
-from legato.training.acoustic.batches import load_batch, plan_pass
-from legato.training.acoustic.conventions import conventional
+from legato.training.acoustic.batches import TrainingSet
+from legato.training.acoustic.conventions import BOUNDARY_OFFSETS, conventional
 from legato.training.acoustic.edges import EdgeModel
 from legato.training.acoustic.first_labels import sphinx_alignments
-from legato.training.acoustic.network import WIDTH, AcousticNetwork, from_whisper
+from legato.training.acoustic.network import TUNED_WIDTH, WIDTH, AcousticNetwork, from_whisper
+from legato.training.acoustic.synthetic import mispronounced_speech
 from legato.training.acoustic.targets import Targets, allowed_loss, targets_of
 from legato.training.export import export, quantise
+from legato.training.precision import mixed_precision
 from legato.training.speech import Utterance
 
-PASSES = 8
+PASSES = 10
 REALIGN_BEFORE = (1, 3)
 EDGE_ROUNDS = 3
 EDGE_FRAMES = 700_000
 ENCODER_RATE, HEAD_RATE = 4e-4, 2e-3
 WARM_UP = 0.02
+RECOGNISER_WEIGHT = 1.0
 CLEAR_READING = 7
 """pocketsphinx aligns only learners whose every word has this mark or better."""
-WIDTHS = Widths(frozen=WIDTH, tuned=WIDTH)
+WIDTHS = Widths(frozen=WIDTH, tuned=TUNED_WIDTH)
 LABELLING = replace(FORCED, pause=6.0)
 
 Labels = dict[str, Alignment]
@@ -44,21 +49,29 @@ log = logging.getLogger(__name__)
 def train_acoustic_model(speech: Sequence[Utterance], work: Path, out: Path, passes: int = PASSES) -> None:
     speech = [utterance for utterance in speech if not utterance.held_out]
     edges, labels = settle_edges(speech, work)
+    synthetic = mispronounced_speech([utterance.prompt for utterance in speech if not utterance.native], work)
+    labels |= _kept(work / "labels-synthetic.json", partial(realign, synthetic, edges))
+    speech += synthetic
+    torch.manual_seed(0)
     network = from_whisper()
-    head = [value for name, value in network.named_parameters() if value.requires_grad and "layers." not in name]
-    encoder = [value for value in network.layers.parameters() if value.requires_grad]
-    optimiser = torch.optim.AdamW([{"params": encoder}, {"params": head}], betas=(0.9, 0.98), fused=True)
+    optimiser = optimiser_for(network)
     for number in range(passes):
         if number in REALIGN_BEFORE:
             labels = _kept(work / f"labels-pass-{number}.json", partial(realign, speech, edges, network))
         checkpoint = work / f"pass-{number}.pt"
         if not checkpoint.exists():
-            _train_pass(network, optimiser, _examples(speech, labels), number, passes)
+            _train_pass(network, optimiser, TrainingSet(_examples(speech, labels)), number, passes)
             _save({"network": network.state_dict(), "optimiser": optimiser.state_dict()}, checkpoint)
         saved = torch.load(checkpoint, weights_only=True)
         network.load_state_dict(saved["network"])
         optimiser.load_state_dict(saved["optimiser"])
     package(network, out)
+
+
+def optimiser_for(network: AcousticNetwork) -> torch.optim.Optimizer:
+    head = [value for name, value in network.named_parameters() if value.requires_grad and "layers." not in name]
+    encoder = [value for value in network.layers.parameters() if value.requires_grad]
+    return torch.optim.AdamW([{"params": encoder}, {"params": head}], betas=(0.9, 0.98), weight_decay=0.05, fused=True)
 
 
 def settle_edges(speech: Sequence[Utterance], work: Path) -> tuple[EdgeModel, Labels]:
@@ -97,19 +110,19 @@ def realign(speech: Sequence[Utterance], edges: EdgeModel, network: AcousticNetw
 
 
 @torch.no_grad()
-def encode(network: AcousticNetwork, spectrum: Matrix) -> tuple[Matrix, Matrix, Matrix]:
-    with torch.autocast("cpu", torch.bfloat16):
-        probabilities, frozen, tuned = _OneWindow(network)(torch.from_numpy(spectrum))
-    return probabilities.numpy(), frozen.float().numpy(), tuned.float().numpy()
+def encode(network: AcousticNetwork, spectrum: Matrix) -> tuple[Matrix, Matrix, Matrix, Matrix]:
+    with mixed_precision():
+        probabilities, frozen, tuned, phones = _OneWindow(network)(torch.from_numpy(spectrum))
+    return probabilities.numpy(), frozen.float().numpy(), tuned.float().numpy(), phones.float().numpy()
 
 
 def package(network: AcousticNetwork, out: Path) -> None:
     """`out` is the encoder's folder."""
     out.mkdir(parents=True, exist_ok=True)
     example = {"spectra": torch.zeros(200, SPECTRUM_SIZE)}
-    export(_OneWindow(network), example, ["probabilities", "frozen", "tuned"], out / ENCODER, {"spectra": [0]})
+    export(_OneWindow(network), example, [*OUTPUTS, RECOGNISER], out / ENCODER, {"spectra": [0]})
     quantise(out / ENCODER)
-    write_json(out / ENCODER_DESCRIPTION, describe_encoder(WIDTHS))
+    write_json(out / ENCODER_DESCRIPTION, replace(describe_encoder(WIDTHS), boundary_offsets=BOUNDARY_OFFSETS))
 
 
 class _OneWindow(torch.nn.Module):
@@ -117,9 +130,9 @@ class _OneWindow(torch.nn.Module):
         super().__init__()
         self.network = network
 
-    def forward(self, spectrum: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-        logits, frozen, tuned = self.network(spectrum[None])
-        return logits[0].float().softmax(-1), frozen[0], tuned[0]
+    def forward(self, spectrum: torch.Tensor) -> tuple[torch.Tensor, ...]:
+        logits, frozen, tuned, phones = self.network(spectrum[None])
+        return logits[0].float().softmax(-1), frozen[0], tuned[0], phones[0]
 
 
 def _examples(speech: Sequence[Utterance], labels: Labels) -> list[tuple[Utterance, Targets]]:
@@ -133,36 +146,43 @@ def _examples(speech: Sequence[Utterance], labels: Labels) -> list[tuple[Utteran
 def _train_pass(
     network: AcousticNetwork,
     optimiser: torch.optim.Optimizer,
-    examples: Sequence[tuple[Utterance, Targets]],
+    examples: TrainingSet,
     number: int,
     passes: int,
 ) -> None:
     rng = np.random.default_rng(number)
-    batches, losses = plan_pass(examples, rng), []
+    batches, losses = examples.plan_pass(rng), []
+    torch.manual_seed(number)
+    network.train()
     for step, batch in enumerate(batches, 1):
         progress = (number + step / len(batches)) / passes
         for group, rate in zip(optimiser.param_groups, (ENCODER_RATE, HEAD_RATE), strict=True):
             group["lr"] = rate * min(progress / WARM_UP, 1, 1.5 * (1 - progress))
-        inputs, allowed = load_batch(batch, examples, rng)
-        with torch.autocast("cpu", torch.bfloat16):
-            loss = allowed_loss(network(inputs)[0], allowed)
+        loaded = examples.load(batch, rng)
+        with mixed_precision():
+            outputs = network(loaded.spectra)
+        segments = loaded.pooling @ outputs.phones.float().flatten(0, 1) + loaded.log_priors
+        parts = allowed_loss(outputs.states, loaded.allowed), allowed_loss(segments, loaded.strict)
+        loss = parts[0] + RECOGNISER_WEIGHT * parts[1]
         optimiser.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimiser.step()
-        losses.append(loss.item())
-        if step % 50 == 0:
-            log.info("pass %d, step %d of %d: loss %.3f", number + 1, step, len(batches), np.mean(losses[-50:]))
+        losses.append([part.item() for part in parts])
+        if step % 200 == 0:
+            log.info(
+                "pass %d, step %d of %d: losses %.3f, %.3f", number + 1, step, len(batches), *np.mean(losses[-200:], 0)
+            )
+    network.eval()
 
 
 def _kept(path: Path, make: Callable[[], Labels]) -> Labels:
     if not path.exists():
         log.info("aligning for %s", path.name)
-        path.with_suffix(".partial").write_bytes(msgspec.json.encode(make()))
-        path.with_suffix(".partial").replace(path)
+        write_whole_bytes(path, msgspec.json.encode(make()))
     return msgspec.json.decode(path.read_bytes(), type=Labels)
 
 
 def _save(state: object, path: Path) -> None:
-    torch.save(state, path.with_suffix(".partial"))
-    path.with_suffix(".partial").replace(path)
+    with replacing(path) as partial_file:
+        torch.save(state, partial_file)

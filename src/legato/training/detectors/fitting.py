@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from legato.connected.detector import WEIGHTS, Calibration, DetectorDescription, entity_numbers
+from legato.connected.detector import WEIGHTS, Calibration, DetectorDescription, Pooling, entity_numbers
 from legato.connected.inputs import DetectorKind
 from legato.connected.sites import Task
 from legato.runtime import DESCRIPTION, write_json
@@ -40,12 +40,16 @@ class Fitted:
         batches = np.array_split(np.arange(len(examples)), len(examples) // 1024 + 1)
         return np.concatenate([self.network(*self._tensors(examples[rows]).values()).numpy() for rows in batches])
 
-    def save(self, folder: Path, task: Task, calibration: Calibration, sample: Examples) -> None:
+    def save(
+        self, folder: Path, task: Task, calibration: Calibration, sample: Examples, pooling: Pooling | None = None
+    ) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         if self.network is not None:
             inputs = self._tensors(sample[np.arange(2)])
             export(self.network, inputs, ["odds"], folder / WEIGHTS, {name: [0] for name in inputs})
-        description = DetectorDescription(task=task, kind=self.kind, calibration=calibration, entities=self.entities)
+        description = DetectorDescription(
+            task=task, kind=self.kind, calibration=calibration, entities=self.entities, pooling=pooling
+        )
         write_json(folder / DESCRIPTION, description)
 
     def _tensors(self, examples: Examples) -> dict[str, torch.Tensor]:

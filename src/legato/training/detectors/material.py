@@ -17,7 +17,9 @@ from legato.audio import Samples
 from legato.connected.norms import blend_traits, liaison_traits, reduction_traits
 from legato.connected.sites import Site, Task, blend_site, find_sites
 from legato.connected.verdicts import blend_probability
+from legato.connected.weakness import vowel_odds
 from legato.evaluation.degradation import degraded
+from legato.text.weak_forms import may_weaken
 from legato.text.words import Prompt
 from legato.training.detectors import derived
 from legato.training.detectors.edits import with_breaks
@@ -44,6 +46,10 @@ class Material:
     kinds: NDArray[np.str_]
     gaps: NDArray[np.intp]
     """For a pair, the frames between its two words' phones."""
+    vowel_odds: NDArray[np.float64]
+    """For a function word, the recogniser's odds of a weak vowel."""
+    weakens: NDArray[np.bool_]
+    """Whether it is a function word that grammar lets a speaker weaken."""
     degraded: Examples
     """The same sites in a poor recording, without labels."""
     origins: NDArray[np.intp]
@@ -64,6 +70,8 @@ class _Gathering:
     traits: list[list[str]] = field(default_factory=list)
     kinds: list[str] = field(default_factory=list)
     gaps: list[int] = field(default_factory=list)
+    vowel_odds: list[float] = field(default_factory=list)
+    weakens: list[bool] = field(default_factory=list)
     degraded: list[Examples] = field(default_factory=list)
     origins: list[int] = field(default_factory=list)
 
@@ -80,6 +88,8 @@ class _Gathering:
         self.sites.append(examples_of(clean, sites, [votes.get(site.word, np.nan) for site in sites], speaker))
         self.kinds += [site.kind or "" for site in sites]
         self.gaps += [site.focus[1] - site.focus[0] for site in sites]
+        self.vowel_odds += vowel_odds(clean, sites).tolist() if task == "reduction" else [0.0] * len(sites)
+        self.weakens += [task == "reduction" and may_weaken(clean.prompt, site.word) for site in sites]
         self.traits += [
             liaison_traits(clean.prompt, site.word, site.kind)
             if site.kind
@@ -93,7 +103,10 @@ class _Gathering:
     def finish(self) -> Material:
         seeds = {rule: joined(parts) for rule, parts in self.seeds.items()}
         kinds, gaps, origins = np.array(self.kinds), np.array(self.gaps), np.array(self.origins)
-        return Material(seeds, joined(self.sites), self.traits, kinds, gaps, joined(self.degraded), origins)
+        odds, weakens = np.array(self.vowel_odds), np.array(self.weakens)
+        return Material(
+            seeds, joined(self.sites), self.traits, kinds, gaps, odds, weakens, joined(self.degraded), origins
+        )
 
 
 def gather(utterances: Sequence[Utterance], model: AcousticModel) -> tuple[dict[Task, Material], list[HeardBlend]]:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from legato.acoustics.model import AcousticModel, copy_encoder
 from legato.connected.cues import CUES
+from legato.connected.detector import Calibration, Pooling
 from legato.connected.inputs import DetectorKind
 from legato.connected.norms import NORMS, Norm, Norms
 from legato.connected.sites import Task
@@ -29,6 +30,15 @@ PASSES: dict[DetectorKind, float] = {"network": 0, "cnn": 3, "attention": 3, "tr
 UNSURE_BAND = 0.2, 0.8
 EXPECTED_FROM = {"reduction": 0.65, "liaison": 0.8, "blend": 0.8}
 """Lower for reduction, so that the weak forms which every teacher teaches, such as *at* and *him*, are expected."""
+DETECTOR_WEIGHT, VOWEL_WEIGHT, CAUTION = 0.55, 0.3, 0.85
+"""A word's log odds of being reduced: so much of the detector's and of its vowel's, less the caution.
+
+The derived labels lean towards `reduced` for a learner's short full vowel. These were chosen on held-out learners.
+"""
+CLEARLY_WEAK = 2.2
+"""Natives' mean log odds for a word, from which the whole caution applies to it."""
+SPEAKER_WEIGHT, WORD_WEIGHT = 0.6, 0.3
+FEWEST_USUAL = 10
 UNWRITTEN_BREAK = 25
 """Frames. The readers' texts have lost their punctuation, and a pause this long stands where some was."""
 
@@ -109,8 +119,39 @@ def _fit_best(
         copy_encoder(encoder, work / f"{task}-{kind}")
         results.append((brier(check.labels, found), fitted, calibration))
     _, best, calibration = min(results, key=lambda result: result[0])
-    best.save(out / task, task, calibration, check)
-    return calibration.probabilities(best.outputs(material.sites), material.sites.entities.tolist())
+    outputs, pooling = best.outputs(material.sites).astype(float), None
+    if task == "reduction":
+        calibration, pooling = _with_vowel_and_habit(calibration, outputs, material, speakers)
+        outputs += pooling.vowel_weight * material.vowel_odds
+    best.save(out / task, task, calibration, check, pooling)
+    return calibration.probabilities(outputs, material.sites.entities.tolist())
+
+
+def _with_vowel_and_habit(
+    calibration: Calibration, outputs: NDArray, material: Material, speakers: Speakers
+) -> tuple[Calibration, Pooling]:
+    slope = round(DETECTOR_WEIGHT * calibration.slope, 4)
+    vowel_weight = round(VOWEL_WEIGHT / slope, 4)
+    usual = _natives_usual(material, outputs + vowel_weight * material.vowel_odds, speakers)
+    # A word that natives themselves leave near the line, such as *and*, gets no caution, which would fault them.
+    spared = {word: CAUTION * float(np.clip(1 - slope * mean / CLEARLY_WEAK, 0, 1)) for word, mean in usual.items()}
+    return (
+        Calibration(
+            slope,
+            round(DETECTOR_WEIGHT * calibration.intercept - CAUTION, 4),
+            *UNSURE_BAND,
+            {word: round(offset, 2) for word, offset in spared.items() if offset},
+        ),
+        Pooling(vowel_weight, usual, SPEAKER_WEIGHT, WORD_WEIGHT),
+    )
+
+
+def _natives_usual(material: Material, outputs: NDArray, speakers: Speakers) -> dict[str, float]:
+    counted = material.weakens & np.isin(material.sites.speakers, speakers.native)
+    by_word = {
+        word: outputs[counted & (material.sites.entities == word)] for word in np.unique(material.sites.entities)
+    }
+    return {str(word): round(float(own.mean()), 2) for word, own in by_word.items() if len(own) >= FEWEST_USUAL}
 
 
 def _as_merging_pairs(seeds: Examples, speakers: Speakers) -> Examples:

@@ -6,9 +6,8 @@ import numpy as np
 
 from legato.acoustics.model import AcousticModel
 from legato.connected.sites import find_sites
-from legato.connected.verdicts import may_weaken
 from legato.phonetics.phones import unstressed
-from legato.text.weak_forms import FORMS
+from legato.text.weak_forms import FORMS, may_weaken
 from legato.text.words import Prompt
 from legato.training.detectors.examples import Examples, examples_of, joined
 from legato.training.detectors.material import force_align

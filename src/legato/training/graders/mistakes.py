@@ -26,12 +26,12 @@ Mistakes = dict[int, int]
 """For each changed word, which of its phones was not said."""
 
 
-def with_mistakes(prompt: Prompt, rng: Random) -> tuple[Prompt, Mistakes]:
+def with_mistakes(prompt: Prompt, rng: Random, dropped_share: float = DROPPED_SHARE) -> tuple[Prompt, Mistakes]:
     words, mistakes, share = list(prompt.words), {}, rng.uniform(*WORDS_CHANGED)
     for index, word in enumerate(prompt.words):
         if _is_plain(word) and rng.random() < share:
             phones = list(word.citation)
-            if rng.random() < DROPPED_SHARE:
+            if rng.random() < dropped_share:
                 following = prompt.words[index + 1].citation[:1] if index + 1 < len(words) else ()
                 phones.append(str(rng.choice([final for final in FINALS if final not in (phones[-1], *following)])))
                 mistakes[index] = len(phones) - 1

@@ -24,6 +24,8 @@ NATIVE_WEIGHT = 0.25
 SENTENCE_WEIGHT, WORD_WEIGHT, STRESS_WEIGHT = 0.5, 0.5, 0.2
 CENTRE, SPREAD = 8.0, 2.0
 """Marks are learnt in these units."""
+GROSS_GOP_COST = 2.5
+"""A word that fits worse than this is another word. It says nothing of how well its neighbours were said."""
 EXCUSED_SHARE = 0.05
 """What is left of the fault of an excused phone, and of a word of nothing else."""
 STRESS_CUES = [COLUMN[name] for name in (*VOICE, "weakness", "word_last", "phrase_last")]
@@ -54,7 +56,7 @@ class PronunciationNetwork(nn.Module):
         self.states = nn.Linear(len(self.state_mean), STATE_WIDTH)
         self.sounds = nn.Embedding(len(SOUNDS), 2 * WIDTH)
         nn.init.normal_(self.sounds.weight, std=0.1)
-        self.heard = nn.Linear(STATE_WIDTH + len(CUES) + len(SOUNDS), WIDTH)
+        self.heard = nn.Linear(STATE_WIDTH + len(CUES) + 2 * len(SOUNDS) + 1, WIDTH)
         self.context = nn.Linear(3 * WIDTH, WIDTH)
         self.phone = nn.Linear(WIDTH, 1)
         nn.init.constant_(self.phone.bias, -2.5)
@@ -67,6 +69,7 @@ class PronunciationNetwork(nn.Module):
         sounds: Tensor,
         cues: Tensor,
         posteriors: Tensor,
+        recognised: Tensor,
         states: Tensor,
         excused: Tensor,
         in_word: Tensor,
@@ -74,13 +77,17 @@ class PronunciationNetwork(nn.Module):
     ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         """In the order of `Answer`. `in_word` and `in_stretch` say whose each phone is."""
         states = self.states((states - self.state_mean) * self.state_scale) / 4
+        word, stretch = _averaging(in_word), _averaging(in_stretch)
+        fitting = (GROSS_GOP_COST - in_word.T @ (word @ cues[:, COLUMN["gop_cost"]])).mul(3).sigmoid() + 0.01
+        target = recognised.gather(1, sounds[:, None]).clamp(min=-12) / 3
         cues, posteriors = ((cues - self.cue_mean) * self.cue_scale).clamp(-5, 5), 3 * posteriors.sqrt()
-        heard = self.heard(torch.cat([self._thinned(states, STATE_DROPOUT), cues, posteriors], -1))
+        heard = self.heard(
+            torch.cat([self._thinned(states, STATE_DROPOUT), cues, posteriors, 3 * (recognised / 2).exp(), target], -1)
+        )
         # The expected sound decides what matters in what was heard.
         gain, shift = self.sounds(sounds).split(WIDTH, -1)
         own = self._thinned(functional.gelu(heard * (1 + gain) + shift), DROPOUT)
-        word, stretch = _averaging(in_word), _averaging(in_stretch)
-        around = in_word.T @ (word @ own), in_stretch.T @ (stretch @ own)
+        around = in_word.T @ (word @ own), in_stretch.T @ (_averaging(in_stretch * fitting) @ own)
         own = own + functional.gelu(self.context(torch.cat([own, *around], -1)))
         blame = 1 - (1 - EXCUSED_SHARE) * excused[:, None]
         faults = self.phone(own).sigmoid() * blame
@@ -165,7 +172,7 @@ def _batch_of(tables: Sequence[Phones]) -> dict[str, Tensor]:
     words = np.concatenate([np.diff(table.words, prepend=-1) != 0 for table in tables]).cumsum() - 1
     return {
         "sounds": _joined(tables, "sounds"),
-        **{name: _joined(tables, name).float() for name in ("cues", "posteriors", "states", "excused")},
+        **{name: _joined(tables, name).float() for name in ("cues", "posteriors", "recognised", "states", "excused")},
         "in_word": torch.from_numpy(np.arange(words[-1] + 1)[:, None] == words).float(),
         "in_stretch": torch.from_numpy(np.arange(len(tables))[:, None] == stretches).float(),
     }

@@ -1,0 +1,56 @@
+"""Vowels that the text does not hold, as in *e-school* and *big-a*."""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+import numpy as np
+
+from legato.acoustics.sounds import ANY_SPEECH, IS_VOWEL, SOUNDS, STATES_PER_PHONE, sound_of
+from legato.alignment.aligner import AlignedPhone
+from legato.alignment.speech import AlignedSpeech, seconds
+from legato.assessment import InsertedPhone
+from legato.phonetics.phones import NASALS, is_vowel
+
+VOWEL_FROM = 0.7
+"""The probability from which a frame is a vowel's."""
+LONGEST_INSERTION = 30
+"""Frames. A longer one is a filler."""
+EDGES = 6
+"""Frames in which a vowel sets in and dies away."""
+
+_VOWEL_STATES = np.repeat(IS_VOWEL, STATES_PER_PHONE).astype(np.float32)
+_VOWEL_LIKE = np.append(IS_VOWEL, False)
+_VOWEL_LIKE[[sound_of(phone) for phone in ("L", "R", "W", "Y", "HH")]] = True
+"""By aligned sound, with `ANY_SPEECH` last: those in whose frames a vowel is nothing new."""
+
+
+def find_insertions(
+    speech: AlignedSpeech, shortest: int, is_clear: Callable[[int], bool]
+) -> dict[int, tuple[InsertedPhone, ...]]:
+    """By the word of the prompt: runs of vowel that lie wholly among obstruents, nasals and pauses."""
+    segments, probabilities = speech.alignment.segments, speech.frames.probabilities
+    ends, sounds = np.array([(segment.end, segment.sound) for segment in segments]).T
+    edges = np.flatnonzero(np.diff(probabilities @ _VOWEL_STATES >= VOWEL_FROM, prepend=False, append=False))
+    starts, stops = edges.reshape(-1, 2).T
+    long_enough = (stops - starts >= shortest) & (stops - starts <= LONGEST_INSERTION)
+    found = defaultdict(list)
+    for start, stop in zip(starts[long_enough].tolist(), stops[long_enough].tolist(), strict=True):
+        first, last = np.searchsorted(ends, [start - 2, stop + 1], "right").clip(max=len(ends) - 1)
+        around = [segment for segment in segments[first : last + 1] if segment.phone]
+        # The search takes a long added vowel for speech outside the text. More than that vowel is a slip.
+        slips = (s.end - s.start > stop - start + EDGES for s in segments[first : last + 1] if s.sound == ANY_SPEECH)
+        if not around or _VOWEL_LIKE[sounds[first : last + 1]].any() or any(slips) or not is_clear(start):
+            continue
+        if (word := _owner(speech, around[0], around[-1], start)) is not None:
+            heard = (probabilities[start:stop].sum(axis=0) * _VOWEL_STATES).argmax() // STATES_PER_PHONE
+            found[word].append(InsertedPhone(SOUNDS[heard].replace("IH0", "AH0"), seconds(start), seconds(stop)))
+    return {word: tuple(added) for word, added in found.items()}
+
+
+def _owner(speech: AlignedSpeech, before: AlignedPhone, after: AlignedPhone, start: int) -> int | None:
+    """Learners put a vowel before s and another consonant, or after an obstruent. Any other is an "uh", or a nasal."""
+    opening = speech.prompt.words[after.word].citation[:2]
+    is_first = speech.alignment.phones(after.word)[0] == after
+    if is_first and len(opening) == 2 and opening[0] == "S" and not is_vowel(opening[1]):
+        return after.word
+    return before.word if before.start < start - 1 and before.phone not in NASALS else None

@@ -1,0 +1,142 @@
+"""For each phone, the likeliest thing that was said in its place, and how well it fits, from that token alone."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from legato.acoustics.quality import is_narrowband
+from legato.acoustics.sounds import GLOTTAL, IS_CONSONANT, IS_VOWEL, SILENCE, SOUNDS, sound_of
+from legato.acoustics.spectra import Matrix
+from legato.alignment.fit import speaking
+from legato.alignment.speech import AlignedSpeech
+from legato.assessment import Rival
+from legato.pronunciation.description import PronunciationDescription
+from legato.pronunciation.priors import DROPPED, KINDS, LOG_PRIORS
+from legato.pronunciation.variants import PAUSE, Variants, variants_in
+
+MOST_ODDS = 12.0
+LONGEST_CONTEXT = 15
+"""Frames of each neighbour that are heard with a phone that may be missing."""
+SURELY_THERE = 3.0
+"""A phone whose logit leads its neighbours' by this much is not put to the aligner, which is slow to ask."""
+DROPPED_BY_NATIVES = -1.0
+"""The log odds that they drop a phone which they may drop."""
+ALIGNER_WEIGHTS = np.array([0.1, 0.5, 0.75, 0.0])
+"""By the kind of mistake. The aligner knows words, so it misses an accent, but is seldom wrong about a gross slip."""
+NARROWBAND_TRUST = np.array([0.9, 0.7, 0.7, 1.0])
+"""What is left of the evidence for each kind of mistake, where natives too are more often misheard."""
+LEAST_PROBABILITY = 1e-4
+IMPOSSIBLE = -1e3
+
+_AS_HEARD = [{"IH0": "IH", "ER0": "ER"}.get(sound, sound) for sound in SOUNDS]
+
+
+class PhoneLikelihoods(NamedTuple):
+    rows: NDArray[np.intp]
+    """Of the alignment's segments."""
+    sounds: NDArray[np.intp]
+    ratios: Matrix
+    """Phones by sounds: how much better each fits than the target. `IMPOSSIBLE` for one that is no rival."""
+    deletion_cues: Matrix
+    """For each phone, how much better its neighbours fit its frames, to the aligner and to the recogniser."""
+    may_drop: NDArray[np.bool_]
+    narrowband: bool
+
+
+def find_rivals(
+    speech: AlignedSpeech, description: PronunciationDescription, is_clear: Callable[[int], bool]
+) -> dict[int, Rival]:
+    """By the index of the segment. `is_clear` says whether the recording keeps enough detail at a frame."""
+    likelihoods = phone_likelihoods(speech)
+    columns = (column.tolist() for column in (likelihoods.rows, *best_rivals(likelihoods, description)))
+    return {
+        row: Rival(None if rival == DROPPED else _AS_HEARD[rival], odds, share)
+        for row, rival, odds, share in zip(*columns, strict=True)
+        if is_clear(speech.alignment.segments[row].start)
+    }
+
+
+def best_rivals(
+    likelihoods: PhoneLikelihoods, description: PronunciationDescription
+) -> tuple[NDArray[np.intp], NDArray[np.float64], NDArray[np.float64]]:
+    """For each phone: its likeliest rival, that rival's log likelihood ratio, and its share of all the rivals."""
+    *weights, intercept = description.deletion
+    dropped = likelihoods.deletion_cues @ np.array(weights) + intercept
+    # Where a phone was dropped as natives drop it, whatever its frames hold is no substitute.
+    excuse = np.where(likelihoods.may_drop, np.logaddexp(0, dropped + DROPPED_BY_NATIVES), 0)
+    substituted = (
+        description.slope * likelihoods.ratios + description.offset_table[likelihoods.sounds] - excuse[:, None]
+    )
+    odds = np.column_stack([substituted, np.where(likelihoods.may_drop, IMPOSSIBLE, dropped)])
+    if likelihoods.narrowband:
+        odds = np.minimum(odds, NARROWBAND_TRUST[KINDS[likelihoods.sounds]] * odds)
+    posteriors = odds + LOG_PRIORS[likelihoods.sounds]
+    best = np.arange(len(odds)), posteriors.argmax(axis=1)
+    shares = 1 / np.exp(posteriors - posteriors[best][:, None]).sum(axis=1)
+    return best[1], odds[best].clip(-MOST_ODDS, MOST_ODDS).round(1), shares.round(2)
+
+
+def phone_likelihoods(speech: AlignedSpeech) -> PhoneLikelihoods:
+    """For the phones whose pronunciation the dictionary knows."""
+    judged = list(_with_variants(speech))
+    rows = np.array([row for row, _ in judged], np.intp)
+    aligned = np.array([segment.sound for segment in speech.alignment.segments], np.intp)
+    accepted = np.array([variants.sounds for _, variants in judged], bool).reshape(len(rows), len(SOUNDS))
+    logits, gop = (
+        scores - np.where(accepted, scores, IMPOSSIBLE).max(axis=1, keepdims=True)
+        for scores in (speech.phone_logits[rows], _mean_log_probabilities(speech)[rows])
+    )
+    # A phone that sounds like the one beside it was dropped, or its boundary is off. It was not replaced.
+    columns, padded = np.arange(len(SOUNDS)), np.pad(aligned, 1)
+    beside = (padded[rows, None] == columns) | (padded[rows + 2, None] == columns) | (columns == SILENCE)
+    other_class = np.where(IS_VOWEL[aligned[rows], None], ~IS_VOWEL, ~IS_CONSONANT)
+    weights = ALIGNER_WEIGHTS[KINDS[aligned[rows], :DROPPED]]
+    ratios = np.where(accepted | beside | other_class, IMPOSSIBLE, logits + weights * gop)
+    neighbours = np.where(beside, logits, IMPOSSIBLE).max(axis=1).clip(-MOST_ODDS, MOST_ODDS)
+    without = np.full(len(rows), -MOST_ODDS)
+    for number in np.flatnonzero(IS_CONSONANT[aligned[rows]] & (neighbours > -SURELY_THERE)).tolist():
+        without[number] = _deletion_ratio(speech, int(rows[number]))
+    may_drop = np.array([variants.may_drop for _, variants in judged], bool)
+    narrowband = is_narrowband(speech.frames.spectra, speaking(speech.frames.probabilities))
+    return PhoneLikelihoods(rows, aligned[rows], ratios, np.column_stack([without, neighbours]), may_drop, narrowband)
+
+
+def _mean_log_probabilities(speech: AlignedSpeech) -> Matrix:
+    """Segments by sounds."""
+    starts, ends = np.array([segment[:2] for segment in speech.alignment.segments]).T
+    by_state = np.add.reduceat(speech.frames.probabilities, starts).reshape(len(starts), len(SOUNDS), -1)
+    return np.log(by_state.sum(axis=2) / (ends - starts)[:, None] + LEAST_PROBABILITY, dtype=np.float32)
+
+
+def _with_variants(speech: AlignedSpeech) -> Iterator[tuple[int, Variants]]:
+    segments = speech.alignment.segments
+    for word, place in speech.alignment.places.items():
+        tokens, rows = speech.prompt.words[word].readings[0], [row for row in place if segments[row].phone]
+        if not rows or any(token.predicted for token in tokens):
+            continue
+        before = segments[rows[0] - 1].phone if rows[0] else PAUSE
+        after = segments[rows[-1] + 1].phone if rows[-1] + 1 < len(segments) else PAUSE
+        phones = tuple(segments[row].phone for row in rows)
+        variants = variants_in(tokens[0] if len(tokens) == 1 else None, phones, before, after)
+        # A blend's or a contraction's phones are chosen to fit what was said, and vary too much to be faulted.
+        yield from ((row, own) for row, own in zip(rows, variants, strict=True) if not segments[row].blended)
+
+
+def _deletion_ratio(speech: AlignedSpeech, row: int) -> float:
+    """The aligner's log likelihood of the phone's neighbours without it, less that with it, squeezed where great."""
+    segments = speech.alignment.segments
+    own = segments[row]
+    before, after = segments[max(row - 1, 0) : row], segments[row + 1 : row + 2]
+    start = max(before[0].start, own.start - LONGEST_CONTEXT) if before else own.start
+    end = min(after[0].end, own.end + LONGEST_CONTEXT) if after else own.end
+    left, right = (tuple(segment.sound for segment in side) for side in (before, after))
+    if not left + right:
+        return -MOST_ODDS
+    # A substitute is no deletion, so the sound that the recogniser hears best stands beside the target.
+    rival = int(np.where(IS_CONSONANT, speech.phone_logits[row], IMPOSSIBLE).argmax())
+    said = {own.sound, *([GLOTTAL] if own.sound == sound_of("T") else []), *({rival} - {*left, *right})}
+    ways = [(*left, sound, *right) for sound in said]
+    ratio = speech.likelihood(start, end, [left + right]) - speech.likelihood(start, end, ways)
+    return float(4 * np.arcsinh(np.clip(ratio, -200, 200) / 4))

@@ -1,0 +1,126 @@
+"""What a native speaker may say for a phone, in its word and between its neighbours. None of it is a mistake."""
+
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from legato.acoustics.sounds import GLOTTAL, SOUNDS, sound_of
+from legato.phonetics.phones import AFFRICATES, FRICATIVES, NASALS, STOPS, is_vowel, unstressed
+from legato.text.words import Token
+
+PAUSE = ""
+"""In place of a neighbouring phone."""
+
+_SCHWA = ("AH0", "IH0")
+_VOICELESS = frozenset({"P", "T", "K", "F", "TH", "S", "SH", "CH", "HH"})
+_PREFIX_ONSETS = (("R",), ("D",), ("B",), ("P", "R"))
+"""Natives say re-, de-, be- and pre- with the vowel of *see* too."""
+_BACK_VOWELS = frozenset({"AA", "AO", "OW", "UH", "UW", "AH"})
+_DEVOICED = {"B": "P", "D": "T", "G": "K", "V": "F", "DH": "TH", "Z": "S", "ZH": "SH", "JH": "CH"}
+_VOICED = {voiceless: voiced for voiced, voiceless in _DEVOICED.items()}
+_ANYWHERE = {
+    "AA": "AO", "AO": "AA", "AH": "AH0", "IH": "IH0", "UH": "AH0", "ER": "ER0",
+    "AH0": "IH0 IH UH", "IH0": "AH0 IH", "ER0": "ER AH0 R", "IY0": "IH IH0",
+}  # fmt: skip
+_BEFORE = {
+    "R": {"AO": "OW", "IH": "IY", "IY": "IH", "EH": "EY AE", "AE": "EH", "UH": "UW AO ER", "T": "CH", "D": "JH"},
+    "L": {"AH0": "OW AH AO", "UH": "OW UW", "UW": "UH", "OW": "AO", "AH": "AA AO", "IY": "IH"},
+    "NG": {"IH": "IY", "IH0": "IY", "AE": "EY EH", "EH": "EY"},
+    "N": {"AE": "EH"},
+    "M": {"AE": "EH", "N": "M"},
+    "Y": {"T": "CH", "D": "JH", "S": "SH", "Z": "ZH SH"},
+    "SH": {"S": "SH", "Z": "ZH SH"},
+    **{velar: {"N": "NG"} for velar in ("K", "G")},
+    **{labial: {"N": "M"} for labial in ("P", "B", "W", "F")},
+}
+"""Mergers and assimilations, by the phone that follows."""
+
+
+class Variants(NamedTuple):
+    sounds: NDArray[np.bool_]
+    """Those that count as this phone."""
+    may_drop: bool
+
+
+@lru_cache(maxsize=16384)
+def variants_in(token: Token | None, phones: tuple[str, ...], before: str, after: str) -> tuple[Variants, ...]:
+    """For each phone of a word as it was aligned. `token` is the word, if it is one spoken word."""
+    in_forms = _in_other_forms(token, phones)
+    padded = (before, *phones, after)
+    found = []
+    for row, phone in enumerate(phones):
+        left, right, is_last = padded[row], padded[row + 2], row == len(phones) - 1
+        sounds = np.zeros(len(SOUNDS), bool)
+        for own in {phone, *in_forms[row]} - {PAUSE}:
+            sounds[[sound_of(variant) for variant in _allophones(own, left, right, row == 0, is_last)]] = True
+        if phone in _SCHWA and token and token.spelling[row : row + 1] == "e" and phones[:row] in _PREFIX_ONSETS:
+            sounds[sound_of("IY0")] = True
+        sounds[GLOTTAL] = phone == "T"
+        found.append(Variants(sounds, PAUSE in in_forms[row] or _natives_drop(phone, left, right, is_last)))
+    return tuple(found)
+
+
+def _in_other_forms(token: Token | None, phones: tuple[str, ...]) -> list[set[str]]:
+    """What stands in each phone's place in the word's other forms. `PAUSE` where one has nothing there."""
+    found = [set[str]() for _ in phones]
+    for form in token.forms if token else ():
+        ours, theirs = [["V" if is_vowel(phone) else phone for phone in some] for some in (phones, form.phones)]
+        for _, start, end, their_start, their_end in SequenceMatcher(None, ours, theirs).get_opcodes():
+            for row in range(start, end):
+                same_length = end - start == their_end - their_start
+                found[row].add(form.phones[their_start + row - start] if same_length else PAUSE)
+    return found
+
+
+def _allophones(phone: str, left: str, right: str, is_first: bool, is_last: bool) -> Iterator[str]:
+    sound, following = SOUNDS[sound_of(phone)], "R" if right.startswith("ER") else unstressed(right)
+    yield phone
+    if not (following == "R" and sound in ("AA", "AO")):
+        yield from _ANYWHERE.get(phone, _ANYWHERE.get(sound, "")).split()
+    yield from _BEFORE.get(following, {}).get(sound, "").split()
+    if is_vowel(phone):
+        if not phone.endswith("1"):
+            yield from _SCHWA
+        if sound in _SCHWA and "R" in (left, following):
+            yield "ER0"
+        if sound == "AH0" and (is_first or is_last):
+            yield "AH"
+        return
+    if phone in ("T", "D") and _is_flapped(left, right, is_last):
+        yield from ("T", "D")
+    if left == "S" and phone in _VOICED and not is_first:
+        yield _VOICED[phone]
+    if phone in _DEVOICED and right in _VOICELESS:
+        yield _DEVOICED[phone]
+    if phone == "DH" and left in _VOICELESS | {"D", "Z"}:
+        yield from ("TH", "D")
+
+
+def _is_flapped(left: str, right: str, is_last: bool) -> bool:
+    return (is_vowel(left) or left in ("R", "N", "L")) and is_vowel(right) and (is_last or not right.endswith("1"))
+
+
+def _natives_drop(phone: str, left: str, right: str, is_last: bool) -> bool:
+    """Or say so that it cannot be told from nothing, as a stop that is not released before another."""
+    in_cluster = bool(left) and not is_vowel(left) and left != "R"
+    before_consonant = bool(right) and not is_vowel(right)
+    if is_vowel(phone) or phone in (left, right) or _VOICED.get(phone) in (left, right):
+        return True
+    if phone in STOPS and right in STOPS | AFFRICATES | NASALS | {"DH", "TH"}:
+        return True
+    if phone in FRICATIVES and right in FRICATIVES - {"HH"}:
+        return True
+    if phone in ("T", "D"):
+        unreleased = phone == "T" and is_last and not is_vowel(right)
+        return left == "N" or (in_cluster and before_consonant) or unreleased or _is_flapped(left, right, is_last)
+    if phone == "N":
+        return right in ("T", "D")  # The vowel before it is nasal instead.
+    if phone == "L":
+        return unstressed(left) in _BACK_VOWELS and not is_vowel(right)
+    if phone in ("TH", "DH", "P", "K"):
+        return in_cluster and (before_consonant or phone == "DH")
+    return phone == "Y" or (phone == "R" and not is_vowel(right)) or _DEVOICED.get(phone) in (left, right)
