@@ -8,7 +8,7 @@ from encoded_audio import encode
 from typer.testing import CliRunner
 
 from legato import Assessor
-from legato.alignment.evidence import DISTORTED, MUDDY
+from legato.alignment.evidence import DISTORTED, DROWNED
 from legato.audio import SAMPLE_RATE, Recording, read_audio
 from legato.cli import app
 from legato.cli.assess import EXAMPLE
@@ -129,7 +129,7 @@ def test_verdicts_in_loud_noise_are_unsure_and_the_result_says_why(assess, sampl
     rng = np.random.default_rng(0)
     result = assess(degradation.with_noise(samples, rng.normal(size=len(samples)), 0))
     assert set(verdicts(result)) == {"unsure"}
-    assert MUDDY in result.warnings
+    assert (result.scores, result.warnings) == (None, (DROWNED,))
 
 
 def test_heavy_clipping_is_named(assess, samples):

@@ -222,7 +222,7 @@ class Word:
     """The text has a phrase boundary after it, whether or not the speaker made one."""
     inserted: tuple[InsertedPhone, ...] = ()
     lost: bool = False
-    """A `skipped` word that the recording lost: it began late, was cut off, or has a hole there."""
+    """A `skipped` word that the recording lost: it began late, was cut off, or has a hole or noise there."""
     prominence: float | None = None
     """From 0 to 1: how much the word stood out."""
     focus: FocusTarget | None = None

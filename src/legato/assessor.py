@@ -103,9 +103,7 @@ class Assessor:
                 *evidence.warnings,
             ),
         )
-        if result.status != "ok":
-            return result
-        return for_its_sound(self._measure(result, speech, evidence), evidence)
+        return self._measure(result, speech, evidence) if result.status == "ok" else result
 
     def stream(self, text: str, *, sample_rate: int, accent: Accent | None = None) -> Stream:
         """Follow a reading of `text` as its sound comes."""
@@ -163,9 +161,10 @@ class Assessor:
             grades=encodings.grades() if grading.scores else {},
             l1=encodings.first_language() if grading.scores else None,
         )
+        result = for_its_sound(result, evidence)
         result = with_intonation(with_notation(result), speech.prompt, speech.samples, models.intonation)
         result = with_delivery_scores(decide_faults(result, speech.prompt), models.intonation.limits)
-        return replace(result, advice=advise(result, speech.prompt))
+        return result if evidence.unscored else replace(result, advice=advise(result, speech.prompt))
 
 
 def _recording(audio: Source | Recording | np.ndarray, sample_rate: int | None = None) -> Recording:

@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 
 from legato import Assessor
 from legato.acoustics.description import EncoderDescription
-from legato.alignment.evidence import HOLED
+from legato.alignment.evidence import DROWNED, HOLED, NOISY
 from legato.alignment.reading import align_reading
 from legato.alignment.recordings import BEGINS_LATE, CUT_OFF
 from legato.alignment.takes import find_take
@@ -22,6 +22,7 @@ from legato.cli import app
 from legato.cli.assess import EXAMPLE
 from legato.corpus.layouts import read_corpus
 from legato.errors import InputError
+from legato.evaluation.classrooms import under_babble
 from legato.text import read_prompt
 from legato.textgrid import Interval, Tier
 
@@ -146,6 +147,36 @@ def test_a_hole_in_the_reading_gives_no_score_and_no_blame(assessor, samples, pl
     result = assessor.assess(Recording(holed, gaps=(hole,)), TEXT)
     assert (result.status, result.scores, result.advice, result.warnings) == ("ok", None, (), (HOLED,))
     assert all(word.score is None and word.lost == (word.status == "skipped") for word in result.words)
+
+
+@pytest.fixture(scope="module")
+def in_babble(corpora, samples):
+    voices = [read_audio(entry.audio).samples for entry in read_corpus(corpora / "librispeech")[::250]]
+    return lambda snr_db: under_babble(np.pad(samples, at(0.4)), voices, snr_db, np.random.default_rng(0))
+
+
+def test_babble_is_named_and_leaves_the_total_near(assess, in_babble, plain):
+    result = assess(in_babble(7))
+    assert result.warnings == (NOISY,)
+    assert result.scores.total == pytest.approx(plain.scores.total, abs=1)
+    assert assess(in_babble(25)).warnings == ()
+
+
+def test_words_that_go_unheard_in_babble_give_no_score_and_no_blame(assess, in_babble):
+    result = assess(in_babble(6), text=TEXT.replace("the train", "the last express train"))
+    assert (result.status, result.scores, result.advice, result.warnings) == ("ok", None, (), (DROWNED,))
+    assert not any(item.fault for word in result.words for item in (word.reduction, word.liaison, word.pause) if item)
+    assert not any(phone.is_mistaken or phone.score for word in result.words for phone in word.phones)
+
+
+@pytest.mark.parametrize("form", ["terminal", "json", "textgrid", "csv", "html"])
+def test_every_view_bears_a_result_without_scores(samples, tmp_path, form):
+    noise = np.random.default_rng(0).normal(size=len(samples)) * samples.std()
+    (tmp_path / "noisy.wav").write_bytes(encode(samples + noise))
+    run = CliRunner().invoke(app, ["assess", str(tmp_path / "noisy.wav"), "--text", TEXT, "--format", form])
+    assert run.exit_code == 0
+    assert "No scores are given" in run.output
+    assert "out of 10" not in run.output
 
 
 def textgrid_of(result, path, move, phones=True):

@@ -10,6 +10,8 @@ BLOCK = 500
 """Frames of speech that are measured together, so that a passing lorry spoils only its part of a lecture."""
 TELEPHONE_BANDS = slice(1, 9)
 NEAR_PEAK = 0.97
+LEAST_BACKGROUND = 15
+"""Frames without speech, from which the background can be measured."""
 MIDDLE_BANDS, HIGH_BANDS = slice(45, 58), slice(68, 76)
 """Mel bands: about 2.1 to 3.4 kHz, and 5.1 to 6.9 kHz."""
 NARROWBAND_DB = -30.0
@@ -28,6 +30,20 @@ def contrast(spectra: NDArray[np.float16], speaking: NDArray[np.bool_]) -> Matri
         soft, loud = np.percentile(levels[block], (5, 90))
         found[rows[block[0]] if block[0] else 0 :] = loud - soft
     return found
+
+
+def above_background(samples: Samples, speaking: NDArray[np.bool_]) -> float:
+    """How far in dB the speech stands above its pauses. Other voices fill those, though they leave its contrast.
+
+    It is infinite where there is too little quiet to tell.
+    """
+    frames = samples[: len(speaking) * HOP].reshape(len(speaking), HOP)
+    power = (np.einsum("ij,ij->i", frames, frames) / HOP - frames.mean(axis=1) ** 2).clip(0)
+    recorded = np.maximum.accumulate(power > 0) & np.maximum.accumulate(power[::-1] > 0)[::-1]
+    pauses = power[recorded & ~speaking]
+    if len(pauses) < LEAST_BACKGROUND or not speaking.any() or not (background := np.median(pauses)):
+        return np.inf
+    return float(10 * np.log10(power[speaking].mean() / background))
 
 
 def clipped_share(samples: Samples, speaking: NDArray[np.bool_]) -> float:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from legato.acoustics.frames import Frames
-from legato.acoustics.quality import clipped_share, contrast
+from legato.acoustics.quality import above_background, clipped_share, contrast
 from legato.acoustics.spectra import Matrix
-from legato.alignment.fit import gop_cost, speaking
+from legato.alignment.fit import confidence, gop_cost, speaking
 from legato.alignment.script import script_fit
 from legato.alignment.speech import AlignedSpeech
 from legato.assessment import Status
@@ -19,6 +19,10 @@ MOST_CLIPPED = 0.75
 """Past either of these, about one sure verdict in twenty would be the reverse of the clean recording's."""
 NOTEWORTHY_SHARE = 0.2
 """Of the speech."""
+NOISY_DB, DROWNED_DB = 12.0, 5.0
+"""How far the speech stands above its pauses. Scores may be out under the first, and mostly are under the second."""
+MOST_HIDDEN = 0.05
+"""The share of a noisy reading's words that may go unheard. Nobody can tell whether they were said."""
 MOST_MISSING = 0.05
 """The share of a reading's time that holes may take. A hole counts as a hesitation."""
 
@@ -28,6 +32,8 @@ HINTS: dict[Status, str] = {
 }
 MUDDY = "Noise or echo hides the detail, so verdicts are unsure and scores rough: record closer, in a quiet room."
 DISTORTED = "The recording is distorted, so verdicts are unsure and scores rough: lower the microphone's level."
+NOISY = "Other voices or noise are nearly as loud as the reader, which may lower the scores: record closer."
+DROWNED = "No scores are given, because other voices or noise hide the reading. Record closer, or somewhere quieter."
 HOLED = "No scores are given, because the recording lost part of the reading. Record it again."
 
 
@@ -59,25 +65,33 @@ class Evidence:
         """Why the sound of a reading cannot support scores, if it cannot."""
         if self.status != "ok" or not (phones := self._speech.phones):
             return None
+        if self._is_drowned:
+            return DROWNED
         start, end = phones[0][2], phones[-1][3]
         missing = sum(last - first for first, last in self._gaps if start < last and first < end)
         return HOLED if self._speech.lost and missing > MOST_MISSING * (end - start) else None
 
     @property
+    def is_noisy(self) -> bool:
+        return self._above_background < NOISY_DB
+
+    @property
     def warnings(self) -> tuple[str, ...]:
         if self.unscored:
-            return (self.unscored,)
+            return (self.unscored, *[DISTORTED] * self._is_distorted)
         hints = [HINTS[self.status]] if self.status != "ok" else []
         if self.status != "no_speech":
             if (self._contrast[self._speaking] < LEAST_CONTRAST_DB).mean() >= NOTEWORTHY_SHARE:
                 hints.append(MUDDY)
+            elif self.is_noisy:
+                hints.append(NOISY)
             if self._is_distorted:
                 hints.append(DISTORTED)
         return tuple(hints)
 
     def is_clear(self, frame: int) -> bool:
         """Whether the recording keeps enough of the speech's detail there."""
-        return bool(self._contrast[frame] >= LEAST_CONTRAST_DB and not self._is_distorted)
+        return bool(self._contrast[frame] >= LEAST_CONTRAST_DB and not self._is_distorted and not self._is_drowned)
 
     def supports(self, start: int, end: int) -> bool:
         """Whether a verdict on these frames can be true."""
@@ -91,6 +105,21 @@ class Evidence:
     @cached_property
     def _contrast(self) -> Matrix:
         return contrast(self._speech.frames.spectra, self._speaking)
+
+    @cached_property
+    def _above_background(self) -> float:
+        return above_background(self._speech.samples, self._speaking)
+
+    @cached_property
+    def _is_drowned(self) -> bool:
+        if not self.is_noisy:
+            return False
+        speech = self._speech
+        return (
+            self._above_background < DROWNED_DB
+            or len(speech.alignment.places) + len(speech.lost) < (1 - MOST_HIDDEN) * len(speech.prompt.words)
+            or confidence(speech.frames.probabilities) < speech.encoder.evidence.least_confidence
+        )
 
     @cached_property
     def _is_distorted(self) -> bool:

@@ -77,6 +77,12 @@ def likeness(scores: Matrix, alignment: Alignment, speech_frames: int) -> float:
     return float(np.mean(credits or [0]) * np.sqrt(min(covered, 1)))
 
 
+def confidence(probabilities: Matrix) -> float:
+    """The mean probability of the likeliest sound, over the speech. An accent lowers it far less than noise does."""
+    sounds = probabilities.reshape(len(probabilities), -1, STATES_PER_PHONE).sum(axis=2)
+    return float(sounds.max(axis=1)[speaking(probabilities)].mean())
+
+
 def speaking(probabilities: Matrix) -> np.ndarray:
     """The frames that the acoustic model takes for speech."""
     return probabilities[:, STATES_PER_PHONE * SILENCE : STATES_PER_PHONE * (SILENCE + 1)].sum(axis=1) < 0.5

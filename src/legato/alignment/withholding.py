@@ -7,9 +7,10 @@ from legato.assessment import Assessment, Word
 
 
 def for_its_sound(result: Assessment, evidence: Evidence) -> Assessment:
+    if evidence.unscored or evidence.is_noisy:
+        result = replace(result, words=tuple(replace(word, lost=word.status == "skipped") for word in result.words))
     if evidence.unscored:
-        words = tuple(map(_unscored, result.words))
-        return replace(result, words=words, scores=None, grades={}, l1=None, habits=(), advice=())
+        return replace(result, words=tuple(map(_unscored, result.words)), scores=None, grades={}, l1=None, habits=())
     if result.scores and any(word.lost for word in result.words):
         # A lost word takes nothing from the total. It was not heard all the same.
         said = [word.status == "said" for word in result.words if word.status != "added"]
@@ -19,4 +20,4 @@ def for_its_sound(result: Assessment, evidence: Evidence) -> Assessment:
 
 def _unscored(word: Word) -> Word:
     phones = tuple(replace(phone, score=None) for phone in word.phones)
-    return replace(word, score=None, phones=phones, stress=None, lost=word.status == "skipped")
+    return replace(word, score=None, phones=phones, stress=None)

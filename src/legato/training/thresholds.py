@@ -22,9 +22,12 @@ from legato.acoustics.sounds import ANY_SPEECH
 from legato.acoustics.spectra import Matrix
 from legato.alignment.aligner import Alignment
 from legato.alignment.emissions import emissions
+from legato.alignment.evidence import has_speech
+from legato.alignment.fit import confidence
 from legato.alignment.network import NO_WORD
 from legato.alignment.reading import align_reading
 from legato.errors import InputError
+from legato.evaluation.classrooms import BABBLE_DB, BABBLE_VOICES, under_babble
 from legato.evaluation.slips import with_extra_word, without_word
 from legato.runtime import ENCODER_DESCRIPTION, write_json
 from legato.text import read_prompt
@@ -46,6 +49,7 @@ SLIP_WEIGHTS = {
     WELL_SAID_SKIPPED: -4.0,
 }
 """Each is a share of recordings. A false slip weighs as much as a miss of each kind, and a false skip twice that."""
+WITHHELD = 0.1
 
 Settings = TypeVar("Settings", Costs, EvidenceThresholds)
 Rates = dict[str, float]
@@ -74,7 +78,19 @@ def fit_thresholds(speech: Sequence[Utterance], folder: Path) -> None:
     usual = replace(model.description.evidence, **{n: getattr(EvidenceThresholds(), n) for n in THRESHOLD_STEPS})
     evidence = coordinate_search(usual, THRESHOLD_STEPS, lambda least: merit_of(trials, least), 3)
     _report(evidence, turned_away(trials, usual), turned_away(trials, evidence), " is turned away")
+    evidence = replace(evidence, least_confidence=least_confidence(held_out_sample(speech), model))
+    log.info("a noisy recording needs a confidence of %.2f", evidence.least_confidence)
     write_json(folder / ENCODER_DESCRIPTION, replace(model.description, costs=costs, evidence=evidence))
+
+
+def least_confidence(sample: Sequence[Utterance], model: AcousticModel) -> float:
+    """The confidence under which `WITHHELD` of the readings lie, in the worst babble that is meant to be graded."""
+    rng, found = np.random.default_rng(0), []
+    for utterance in sample[::3]:
+        voices = [sample[row].samples() for row in rng.integers(len(sample), size=BABBLE_VOICES)]
+        heard = model.encode(under_babble(utterance.samples(), voices, min(BABBLE_DB), rng))
+        found.append(confidence(heard.probabilities) if has_speech(heard) else 0.0)
+    return round(float(np.quantile(found, WITHHELD)), 2)
 
 
 def coordinate_search(
