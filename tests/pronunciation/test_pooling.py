@@ -72,8 +72,8 @@ def test_the_same_evidence_is_no_mistake_among_many_clear_tokens():
 def test_a_sure_mistake_scores_low_and_is_named_only_if_one_rival_stands_out():
     named, unnamed = judged(word("TH", "S", 12.0), word("K", "M", 12.0, share=0.2))[0]
     assert (named.phones[0].heard, unnamed.phones[0].verdict, unnamed.phones[0].heard) == ("S", "wrong", None)
-    assert named.phones[0].score < 4
-    assert named.score < 7
+    assert named.phones[0].score < 5
+    assert named.score < 7.5
 
 
 def test_no_link_is_credited_across_a_missing_phone():

@@ -45,7 +45,7 @@ def mistakes(result):
 def test_a_wrong_sound_is_named_and_a_right_one_passes(assess, said, text, expected):
     result = assess(said, text)
     assert (result.status, mistakes(result)) == ("ok", expected)
-    assert all(p.score <= 6 for word in result.words for p in word.phones if p.is_mistaken)
+    assert all(p.score <= 7 for word in result.words for p in word.phones if p.is_mistaken)
 
 
 def test_a_full_vowel_in_a_weak_syllable_is_wrong(assess):

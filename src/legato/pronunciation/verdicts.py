@@ -12,10 +12,11 @@ from legato.pronunciation.habits import habits_among, pool_tokens, tokens_in
 NAMED_FROM = 0.4
 """The rival's share of all the rivals' weight, from which it is named as what was heard."""
 TOP_SCORE = 10.0
-CEILINGS = (10.0, 9.5, 6.0, 2.0)
+CEILINGS = (10.0, 10.0, 7.0, 4.5)
 """On a phone's score: with no doubt, at each of the verdicts' two thresholds, and for a certain mistake.
 
-The grader learnt from lenient experts, and alone would give most wrong sounds over 9.
+The grader learnt from lenient experts, and alone would give most wrong sounds over 9. A lower ceiling would
+part the scores from those experts' marks.
 """
 ANOTHER_WORD_ODDS = 6.0
 """Another word was said in a word's place if half of its phones, and two at least, have a rival with these odds."""
