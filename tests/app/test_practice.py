@@ -4,13 +4,14 @@ import re
 import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from zipfile import ZipFile
 
 import numpy as np
 import pytest
-from assessments import ACCENTED
+from assessments import ACCENTED, reading, said
 from encoded_audio import encode
 from fastapi.testclient import TestClient
 
@@ -22,7 +23,7 @@ from legato.app.server import build_app
 from legato.app.services import Services
 from legato.app.store import Exercise, Origin, Store, open_database
 from legato.app.workers import Workers
-from legato.assessment import Assessment
+from legato.assessment import Assessment, Rival
 from legato.audio import SAMPLE_RATE, read_audio
 from legato.errors import InputError
 from legato.lessons import skills
@@ -118,6 +119,20 @@ def test_a_word_shows_what_was_heard_and_how_to_say_it():
     every_word = give_feedback(ACCENTED).sections.partition('class="every-word"')[2]
     ship, to = (re.search(rf'<li data-word="{index}">.*?</li>', every_word, re.DOTALL)[0] for index in (1, 5))
     assert ("ɪ → i" in ship, "Compare “ship” with “sheep”." in ship, "Relax your lips" in to) == (True, True, True)
+
+
+def test_habits_over_several_recordings_are_shown_and_come_up_next(client, store, assessor, ana):
+    word = said("ship", 0.2, "SH IH1 P")
+    vowel = replace(word.phones[1], verdict="unsure", rival=Rival("IY", 8))
+    words = [replace(word, phones=(word.phones[0], vowel, word.phones[2]))] * 2
+    result = replace(reading("Ship, ship.", *words), models=assessor.models.fingerprints)
+    assert client.get(f"/app/learners/{ana.id}/progress").json()["sounds"] == []
+    for _ in range(6):
+        store.add_attempt(ana.id, Exercise(), result, {}, b"")
+    progress = client.get(f"/app/learners/{ana.id}/progress").json()
+    (sound,) = progress["sounds"]
+    assert (sound["brief"], sound["of"], progress["next"]["id"]) == ("ɪ → i", 12, "ship-sheep-1")
+    assert "Compare “ship” with “sheep”." in sound["remedy"]
 
 
 def test_every_sound_that_can_be_mistaken_has_a_remedy():
