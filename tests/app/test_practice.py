@@ -123,7 +123,7 @@ def test_a_word_shows_what_was_heard_and_how_to_say_it():
 
 def test_habits_over_several_recordings_are_shown_and_come_up_next(client, store, assessor, ana):
     word = said("ship", 0.2, "SH IH1 P")
-    vowel = replace(word.phones[1], verdict="unsure", rival=Rival("IY", 8))
+    vowel = replace(word.phones[1], verdict="unsure", rival=Rival("IY", 8, 1))
     words = [replace(word, phones=(word.phones[0], vowel, word.phones[2]))] * 2
     result = replace(reading("Ship, ship.", *words), models=assessor.models.fingerprints)
     assert client.get(f"/app/learners/{ana.id}/progress").json()["sounds"] == []

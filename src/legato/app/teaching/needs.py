@@ -13,6 +13,7 @@ from legato.lessons import outcomes, skill_for_habit, skills
 from legato.lessons.progress import verdicts_by_skill
 from legato.phonetics.accents import Accent
 from legato.phonetics.phones import Seconds
+from legato.pronunciation.habits import find_habits
 from legato.reports.counts import Count
 from legato.reports.sounds import SoundMistake
 
@@ -80,7 +81,7 @@ def _profile(store: Store, attempts: tuple[tuple[int, str | None, str], ...]) ->
         for skill, count in counts.items()
         if count.judged - count.made >= max(FEWEST_MISSES, LEAST_MISSED * count.judged)
     }
-    return Profile(tuple(habit for result in results for habit in result.habits), needed, examples)
+    return Profile(find_habits(results), needed, examples)
 
 
 def _results(store: Store, numbers: Sequence[int]) -> Iterator[Assessment]:
