@@ -25,7 +25,7 @@ DROPPED_BY_NATIVES = -1.0
 """The log odds that they drop a phone which they may drop."""
 ALIGNER_WEIGHTS = np.array([0.1, 0.5, 0.75, 0.0])
 """By the kind of mistake. The aligner knows words, so it misses an accent, but is seldom wrong about a gross slip."""
-NARROWBAND_TRUST = np.array([0.9, 0.7, 0.7, 1.0])
+NARROWBAND_TRUST = np.array([0.8, 0.6, 0.6, 1.0])
 """What is left of the evidence for each kind of mistake, where natives too are more often misheard."""
 LEAST_PROBABILITY = 1e-4
 IMPOSSIBLE = -1e3

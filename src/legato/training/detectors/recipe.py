@@ -35,6 +35,8 @@ DETECTOR_WEIGHT, VOWEL_WEIGHT, CAUTION = 0.55, 0.3, 0.85
 
 The derived labels lean towards `reduced` for a learner's short full vowel. These were chosen on held-out learners.
 """
+FULL_BELOW = 0.13
+"""Lower than the band's edge, so that the caution, which is against false praise, makes no false corrections."""
 CLEARLY_WEAK = 2.2
 """Natives' mean log odds for a word, from which the whole caution applies to it."""
 SPEAKER_WEIGHT, WORD_WEIGHT = 0.6, 0.3
@@ -139,7 +141,8 @@ def _with_vowel_and_habit(
         Calibration(
             slope,
             round(DETECTOR_WEIGHT * calibration.intercept - CAUTION, 4),
-            *UNSURE_BAND,
+            FULL_BELOW,
+            UNSURE_BAND[1],
             {word: round(offset, 2) for word, offset in spared.items() if offset},
         ),
         Pooling(vowel_weight, usual, SPEAKER_WEIGHT, WORD_WEIGHT),
