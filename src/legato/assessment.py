@@ -44,7 +44,7 @@ class Rival:
     """None for nothing at all."""
     odds: float
     """The natural log of how much better it fits than the target does. Below 0, the target fits better."""
-    share: float
+    share: float = 1.0
     """The probability that, if the phone was mistaken, this is what was said."""
 
 
