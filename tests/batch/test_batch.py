@@ -10,9 +10,10 @@ import pandas as pd
 import pytest
 from encoded_audio import encode
 
-from legato import Assessment, grade_speaker
+from legato import Assessment, find_habits, grade_speaker
 from legato.audio import SAMPLE_RATE, read_audio
 from legato.cli.assess import EXAMPLE
+from legato.corpus.layouts import read_corpus
 
 
 def test_every_entry_has_a_row_in_order_and_a_failure_has_its_reason(corpus):
@@ -77,6 +78,17 @@ def test_the_table_by_phone_gives_back_the_results_rhythm(pauses, corpus):
     intervals = phones.drop_duplicates("interval")
     vocalic = (intervals.interval_end - intervals.interval_start)[intervals.interval_kind == "vocalic"]
     assert 1000 * vocalic.std() == pytest.approx(result.rhythm.delta_v, abs=0.1)
+
+
+def test_a_speakers_habits_are_pooled_over_their_recordings(corpus, corpora):
+    readers = [entry for entry in read_corpus(corpora / "accent-archive") if entry.id in ("spanish1", "spanish2")]
+    corpus.write(*((entry.id, entry.audio, entry.text, "ana") for entry in readers))
+    corpus.run()
+    habits = find_habits(Assessment.from_json(path.read_bytes()) for path in sorted(corpus.out.glob("*.json")))
+    assert habits
+    found = [(row["phone"], row["heard"] or None, int(row["count"]), int(row["of"])) for row in corpus.table("habits")]
+    assert found == [(habit.phone, habit.heard, habit.count, habit.of) for habit in habits]
+    assert corpus.table("speakers")[0]["habits"].count("/") == len(habits)
 
 
 def test_a_kaldi_segment_is_heard_on_its_own_channel_alone(corpus):

@@ -201,10 +201,13 @@ def test_prefilled_textgrids_train_a_detector_once_they_are_corrected(timit, tmp
     corpus = write_manifest(tmp_path / "m.csv", [row(entry, labels="") for entry in timit])
     legato("train", "prefill", corpus, "--out", tmp_path / "labels")
     options = ["--task", "liaison", "--kind", "network", "--labels", tmp_path / "labels", "--out", tmp_path / "model"]
+    refused = legato("train", "detector", corpus, *options)
+    assert (refused.exit_code, "still as Legato wrote it" in refused.stderr) == (1, True)
     for path in sorted((tmp_path / "labels").glob("*.TextGrid"))[::2]:
         path.write_text(path.read_text("utf-8").replace('text = "1"', 'text = "?"'), "utf-8")
     result = legato("train", "detector", corpus, *options)
     assert "Labels that fell on no site: 0" in result.stdout
+    assert "prefilled files in which no label was changed" in result.stdout
     assert Assessor([tmp_path / "model"]).models.liaison.description.kind == "network"
 
 

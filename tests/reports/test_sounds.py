@@ -8,12 +8,12 @@ import pytest
 from assessments import ACCENTED, judged, reading, said
 from rich.console import Console
 
-from legato.assessment import Habit, InsertedPhone, Pitch, ReductionCues
+from legato.assessment import Habit, InsertedPhone, Pitch, ReductionCues, Rival
 from legato.corpus.raters.tiers import TASKS, rater_of
 from legato.phonetics.keywords import KEYWORDS
 from legato.phonetics.phones import CONSONANTS, VOWELS, unstressed
 from legato.reports.cues import describe_cues
-from legato.reports.habits import shared_habits
+from legato.reports.habits import HabitSample, shared_habits
 from legato.reports.misses import MissTally
 from legato.reports.phone_table import PHONE_COLUMNS, phone_rows
 from legato.reports.praat import to_textgrid
@@ -59,6 +59,14 @@ def test_an_unsure_phone_is_never_pointed_out_however_low_its_score():
     assert not any(mark in shown(reading("far", ACCENTED.words[4])) for mark in ("×", "Sounds"))
 
 
+def test_a_schwa_that_was_some_full_vowel_is_called_full_and_takes_the_place_of_a_doubt():
+    word = judged(said("the", 0, "DH AH0", reduction="unsure"), ". x")
+    word = replace(word, phones=(word.phones[0], replace(word.phones[1], rival=Rival("AA", 3.0, 0.3))))
+    view = shown(reading("the", word))
+    assert "the× " in view
+    assert "sounded like a full vowel" in view
+
+
 def test_a_terminal_without_ipa_gets_the_example_words_alone():
     view = shown(ACCENTED, "ascii")
     assert 'the vowel of "sit" sounded like the vowel of "see"' in view
@@ -89,7 +97,9 @@ def test_an_extra_vowel_is_placed_by_its_time(start, kind):
         ((0.9, 0.1, 0.5), "long, but with a weak vowel"),
         ((0.1, 0.9, 0.1), "short but loud, with a full vowel"),
         ((0.1, 0.5, 0.5), "with a full vowel"),
+        ((0.5, 0.9, 0.9), "short and quiet, but its vowel was not clearly weak"),
         ((0.5, 0.5, 0.5), ""),
+        ((0.9, 0.9, 0.5), ""),
     ],
 )
 def test_only_clear_cues_are_put_into_words(cues, words):
@@ -143,6 +153,17 @@ def test_a_word_with_a_sure_mistake_is_a_miss_and_says_how():
     assert "far" not in forms
     assert (forms["ship"].missed, forms["ship"].judged, forms["ship"].names) == (1, 2, ("Ana",))
     assert forms["to"].manner == "short and quiet, but with a full vowel"
+
+
+def test_a_speakers_habits_come_from_a_bounded_sample_of_all_their_recordings():
+    def ship(rival):
+        word = said("ship", 0, "SH IH1 P")
+        return reading("ship", replace(word, phones=(replace(word.phones[1], rival=rival),)))
+
+    sample = HabitSample(most_phones=20)
+    for number in range(80):
+        sample.add(ship(Rival("IY", 8.0 if number >= 40 else -8.0, 1.0)))
+    assert sample.habits() == (Habit("IH", "IY", 10, 20),)
 
 
 def test_a_class_shares_a_habit_of_full_vowels_whichever_they_are():

@@ -12,7 +12,7 @@ from legato.phonetics.accents import DEFAULT_ACCENT, Accent
 from legato.phonetics.phones import Seconds
 from legato.reports.counts import Count, count_liaisons, count_reductions
 from legato.reports.findings import phrase
-from legato.reports.habits import SharedHabit, shared_habits
+from legato.reports.habits import HabitSample, SharedHabit, shared_habits
 from legato.reports.misses import MissedForm, MissTally
 from legato.reports.placement import SUMS, Array, Placement, block_sums, measures_of, place_blocks, segments_of
 from legato.rhythm.intervals import Pauses
@@ -118,6 +118,7 @@ class _StudentTotals:
         self.accent = DEFAULT_ACCENT
         self.scales: dict[str, Scale] = {}
         self.own_tally = MissTally()
+        self.sample = HabitSample()
         self.blocks = [np.zeros((0, SUMS))]
         self.embedding: Array = np.zeros(1)
 
@@ -152,6 +153,7 @@ class _StudentTotals:
             scales=self.scales,
             misses=self.own_tally.commonest(STUDENT_FORMS),
             placement=place_blocks(blocks) if len(self.outcomes) > 1 else None,
+            habits=self.sample.habits(),
             flow=self.flow / self.flowing if self.flowing else None,
             accent=self.accent,
         )
@@ -160,6 +162,7 @@ class _StudentTotals:
         length = assessment.duration
         self.tally.add(assessment, self.name)
         self.own_tally.add(assessment)
+        self.sample.add(assessment)
         self.models |= assessment.models
         self.duration += length
         self.accent = assessment.accent

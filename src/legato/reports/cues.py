@@ -26,7 +26,7 @@ def name_cues(cues: ReductionCues) -> list[NamedCue]:
 
 
 def describe_cues(cues: ReductionCues) -> str:
-    """Empty where no cue is clear.
+    """For a missed weak form. Empty where the cues do not show why it was missed.
 
     >>> describe_cues(ReductionCues(0.1, 0.9, 0.8))
     'short and quiet, but with a full vowel'
@@ -36,8 +36,10 @@ def describe_cues(cues: ReductionCues) -> str:
     vowel, *others = name_cues(cues)
     sides = [cue.weakness > WEAK_ABOVE for cue in others if cue.finding]
     manner = (" and " if len(set(sides)) == 1 else " but ").join(cue.finding for cue in others if cue.finding)
+    if set(sides) <= {True} and vowel.weakness > WEAK_ABOVE:
+        return ""
     if vowel.finding is None:
-        return manner
+        return f"{manner}, but its vowel was not clearly weak" if set(sides) == {True} else manner
     contrast = "but " if set(sides) == {vowel.weakness < FULL_BELOW} else ""
     return ", ".join(filter(None, [manner, f"{contrast}with a {vowel.finding} vowel"]))
 

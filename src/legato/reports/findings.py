@@ -58,7 +58,8 @@ def l1_caveat(languages: Iterable[str]) -> str:
 
 
 def describe_pace(rhythm: Rhythm) -> str:
-    pauses = f"{counted(rhythm.pause_count, 'pause')} ({rhythm.pause_total / MS_PER_SECOND:.1f} s)"
+    seconds = rhythm.pause_total / MS_PER_SECOND
+    pauses = f"{counted(rhythm.pause_count, 'pause')} ({seconds:.{2 if seconds < 0.1 else 1}f} s)"
     return f"{rhythm.speech_rate:.1f} syllables a second, with {pauses if rhythm.pause_count else 'no pauses'}"
 
 

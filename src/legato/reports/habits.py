@@ -2,12 +2,42 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from legato.assessment import Habit
+from legato.assessment import Assessment, Habit
 from legato.phonetics.accents import Accent
+from legato.pronunciation.habits import find_habits
 from legato.reports.misses import NAMES_KEPT
 from legato.reports.sounds import SoundMistake
+
+MOST_PHONES = 50_000
+"""About an hour and a quarter of speech, in which every habit has long since shown."""
+
+
+class HabitSample:
+    """One speaker's results, in bounded memory. Past `most_phones` it keeps every second one, then every fourth."""
+
+    def __init__(self, most_phones: int = MOST_PHONES) -> None:
+        self._most_phones = most_phones
+        self._kept: list[Assessment] = []
+        self._seen = self._phones = 0
+        self._step = 1
+
+    def add(self, result: Assessment) -> None:
+        if self._seen % self._step == 0:
+            self._kept.append(replace(result, deep_rhythm=None, pitch=None))
+            self._phones += _count_phones(result)
+        self._seen += 1
+        while self._phones > self._most_phones and len(self._kept) > 1:
+            self._kept, self._step = self._kept[::2], 2 * self._step
+            self._phones = sum(map(_count_phones, self._kept))
+
+    def habits(self) -> tuple[Habit, ...]:
+        return find_habits(self._kept)
+
+
+def _count_phones(result: Assessment) -> int:
+    return sum(len(word.phones) for word in result.words)
 
 
 @dataclass(frozen=True)

@@ -87,7 +87,9 @@ def _word_mark(word: Word) -> WordMark | None:
         return "full"
     if word.reduction.verdict == "reduced":
         return "weak"
-    return "unsure-word" if word.reduction.expected and word.reduction.verdict == "unsure" else None
+    # A doubt adds nothing to a word that has a sure mistake.
+    doubtful = word.reduction.expected and word.reduction.verdict == "unsure" and not word.is_mispronounced
+    return "unsure-word" if doubtful else None
 
 
 def _join_mark(word: Word) -> JoinMark | None:

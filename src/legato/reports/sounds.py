@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal
 
 from legato.advice.contrasts import WITHOUT_A_VOWEL, comparison, comparison_with_none, how_to_say
@@ -86,7 +86,10 @@ class SoundMistake:
 def mistakes_in(word: Word, accent: Accent) -> Iterator[SoundMistake]:
     for phone in word.phones:
         if phone.is_mistaken:
-            yield SoundMistake.of(phone.phone, phone.heard, accent, missing=phone.verdict == "missing")
+            # That a schwa was full can be sure where it is not sure which vowel it was.
+            rival = phone.rival.phone if phone.rival and phone.phone == SCHWA and phone.verdict == "wrong" else None
+            heard = phone.heard or (rival if rival and is_vowel(rival) else None)
+            yield SoundMistake.of(phone.phone, heard, accent, missing=phone.verdict == "missing")
     for inserted in word.inserted:
         before = phones_before(inserted, word)
         yield SoundMistake(
@@ -116,8 +119,6 @@ def mistake_lines(assessment: Assessment, *, with_ipa: bool = True) -> list[str]
     words = _words_by_mistake(assessment)
     for mistake in map(SoundMistake.of_habit, assessment.habits):
         words.pop(mistake, None)
-        if mistake.kind == "wrong":
-            words.pop(replace(mistake, heard=None), None)
     commonest = sorted(words, key=lambda mistake: -len(words[mistake]))
     return [f"{_quoted(words[mistake])}: {mistake.describe(with_ipa=with_ipa)}" for mistake in commonest]
 

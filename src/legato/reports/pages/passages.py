@@ -67,9 +67,13 @@ class ShownWord:
 
     @property
     def cues(self) -> list[NamedCue]:
-        """Only where the sentence marks how weak the word was."""
+        """Only where a weak form was expected, or heard."""
         reduction = self.word.reduction
-        return name_cues(reduction.cues) if reduction and reduction.cues and self.marked.mark else []
+        return (
+            name_cues(reduction.cues)
+            if reduction and reduction.cues and (self.marked.mark or reduction.expected)
+            else []
+        )
 
 
 @dataclass(frozen=True)
