@@ -13,7 +13,7 @@ from planted_verdicts import reduction, result_of
 from legato.advice import advise
 from legato.advice.contrasts import minimal_pair
 from legato.advice.forms import citation_in
-from legato.assessment import Habit, InsertedPhone, Phone, ReductionCues, Rival
+from legato.assessment import Habit, InsertedPhone, Phone, ReductionCues, Rival, Scores
 from legato.phonetics.notation import ipa
 from legato.phonetics.phones import CONSONANTS, VOWELS, WEAK_VOWELS, unstressed
 from legato.phonetics.substitutions import SUBSTITUTES
@@ -76,13 +76,10 @@ def test_a_habit_is_one_point_with_its_count_and_comes_before_a_single_mistake()
 
 
 def test_a_habit_is_taught_though_none_of_its_cases_is_sure_alone():
-    phones = (Phone("Z", 0, 1, verdict="unsure", rival=replace(RIVAL, phone="S")), Phone("UW1", 1, 2, verdict="right"))
+    phones = (Phone("Z", 0, 1, verdict="unsure", rival=Rival("S", 1.0, 1.0)), Phone("UW1", 1, 2, verdict="right"))
     assert advice_on("zoo", more={0: {"phones": phones}}) == ()
     (point,) = advice_on("zoo", more={0: {"phones": phones}}, habits=(Habit("Z", "S", 4, 5),))
     assert point.heard.respelling == "SOO"
-
-
-RIVAL = Rival(None, *[1.0] * (len(Rival.__dataclass_fields__) - 1))
 
 
 @pytest.mark.parametrize("verdict", ["full", "unsure"])
@@ -150,3 +147,17 @@ def test_each_dropped_sound_has_a_word_with_it_and_one_without():
 def test_every_expected_substitution_has_a_minimal_pair_where_english_has_one():
     pairs = [(sound, other) for sound, row in SUBSTITUTES.items() for other in row if sound not in WEAK_VOWELS]
     assert all("ZH" in pair for pair in pairs if not minimal_pair(*pair))
+
+
+def test_a_mistake_that_natives_make_too_is_left_alone_in_a_good_reading_unless_brackets_name_it():
+    for text, accuracy, count in (("sing", 9.5, 0), ("[sing] now", 9.5, 1), ("sing", 8, 1)):
+        scores = Scores(accuracy, 9, 9, 10, 9)
+        assert len(advice_on(text, mistakes={0: (2, "N")}, scores=scores)) == count
+
+
+def test_a_reading_with_no_form_to_praise_is_praised_only_if_every_word_was_clear():
+    clear = {index: {"score": 9.5} for index in range(3)}
+    assert [point.message for point in advice_on("Dogs chase mice.", more=clear)] == [
+        "Well done: all 3 words were easy to recognise."
+    ]
+    assert advice_on("Dogs chase mice.", more=clear | {1: {"score": 8}}) == ()

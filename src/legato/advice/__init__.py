@@ -21,6 +21,8 @@ from legato.text.words import Prompt
 __all__ = ["advise", "decide_faults"]
 
 MOST_POINTS = 3
+NATIVE_MARGIN = 0.1
+"""One native in twenty is just below the native range, so a near-native reading must be this much further below."""
 ALWAYS_CORRECTED = frozenset({"can"})
 """In full it is heard as *can't*, whoever says it."""
 
@@ -51,18 +53,20 @@ def advise(result: Assessment, prompt: Prompt) -> tuple[Advice, ...]:
 
 def _form_corrections(passage: Passage) -> Iterator[Correction]:
     """Natives miss some forms too, so one that no brackets name is corrected only in a speaker who misses more."""
-    shares = passage.result.shares
+    shares, margin = passage.result.shares, NATIVE_MARGIN if passage.is_near_native else 0.0
     keeps_vowels = any(habit.phone == "AH0" for habit in passage.result.habits)
     for corrections, is_needed in (
-        (blend_corrections(passage), _is_below_natives(shares.reduced)),
-        (weak_form_corrections(passage), _is_below_natives(shares.reduced) or keeps_vowels),
-        (link_corrections(passage), _is_below_natives(shares.linked)),
+        (blend_corrections(passage), _is_below_natives(shares.reduced, margin)),
+        (weak_form_corrections(passage), _is_below_natives(shares.reduced, margin) or keeps_vowels),
+        (link_corrections(passage), _is_below_natives(shares.linked, margin)),
     ):
         for each in corrections:
-            if is_needed or passage.bracketed.issuperset(each.words) or each.pattern in ALWAYS_CORRECTED:
+            reduction = passage.words[each.words[0]].reduction
+            misleads = each.pattern in ALWAYS_CORRECTED and reduction is not None and reduction.fault
+            if is_needed or misleads or passage.bracketed.issuperset(each.words):
                 yield each
 
 
-def _is_below_natives(share: Share | None) -> bool:
+def _is_below_natives(share: Share | None, margin: float) -> bool:
     """With no share, no form of the kind was surely used."""
-    return share is None or share.share < share.native_low
+    return share is None or share.share < share.native_low - margin

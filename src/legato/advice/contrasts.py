@@ -22,6 +22,12 @@ WITHOUT_A_VOWEL = {
     "after": "Stop your voice on the last consonant, and keep your mouth still. Compare “soup” with “super”.",
 }
 """By where in a word a vowel was added."""
+CLOSURES = {
+    **dict.fromkeys("PB", "Close your lips"),
+    **dict.fromkeys("TD", "Put the tip of your tongue behind your top teeth"),
+    **dict.fromkeys("KG", "Lift the back of your tongue"),
+}
+"""How each stop is begun."""
 _SOFT_ENDING = "Make the vowel before it longer, and end softly, with your voice still on."
 _FULL_AND_WEAK = "Compare “man” with the end of “woman”."
 
@@ -66,10 +72,10 @@ def minimal_pair(sound: str, other: str, *, ends_word: bool = False) -> Pair | N
 
 
 def comparison(sound: str, heard: str | None, *, ends_word: bool = False) -> str:
-    """Two words to practise with. Where the substitute is not known, it is the one that learners use most."""
+    """Two words to practise with. Where no pair has the substitute, it is the one that learners use most."""
     if sound.endswith("0"):
         return _FULL_AND_WEAK
-    rivals = [heard] if heard else SUBSTITUTES["AA" if sound == PALM else sound]
+    rivals = [*filter(None, [heard]), *SUBSTITUTES["AA" if sound == PALM else sound]]
     pair = next(filter(None, (minimal_pair(sound, rival, ends_word=ends_word) for rival in rivals)), None)
     own, other = pair or (keyword("AA" if sound == PALM else sound), keyword(rivals[0]))
     return f"Compare “{own}” with “{other}”."

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from legato.advice.contrasts import CLOSURES
 from legato.advice.forms import full_form, taught_form, written
 from legato.advice.passage import Passage
 from legato.advice.ranking import Correction, priority
@@ -25,11 +26,6 @@ IMPORTANCE: dict[LiaisonKind, float] = {
 GLIDES = dict.fromkeys(("IY", "EY", "AY", "OY"), "Y") | dict.fromkeys(("UW", "OW", "AW"), "W")
 """A vowel that does not end high in the mouth has no glide."""
 NO_RELEASE = "\N{COMBINING LEFT ANGLE ABOVE}"
-_CLOSURES = {
-    **dict.fromkeys("PB", "Close your lips"),
-    **dict.fromkeys("TD", "Put the tip of your tongue behind your top teeth"),
-    **dict.fromkeys("KG", "Lift the back of your tongue"),
-}
 
 
 @dataclass(frozen=True)
@@ -74,7 +70,7 @@ def link_corrections(passage: Passage) -> Iterator[Correction]:
 def _heard(passage: Passage, index: int) -> Sound:
     def form(at: int) -> Sound:
         reduction = passage.words[at].reduction
-        is_weak = reduction and reduction.verdict == "reduced"
+        is_weak = reduction and reduction.verdict != "full"
         return written((taught_form if is_weak else full_form)(passage, at), passage.accent, lone_stress=False)
 
     return tied(form(index), form(index + 1), between=" | ")
@@ -127,7 +123,7 @@ def _geminate(pair: _Pair) -> _Instruction:
 
 def _leave_unreleased(pair: _Pair) -> _Instruction:
     stop = pair.left[-1]
-    return f"{_CLOSURES[stop]} for the {stop.lower()}, but go on with no puff of air and no vowel", _held(pair)
+    return f"{CLOSURES[stop]} for the {stop.lower()}, but go on with no puff of air and no vowel", _held(pair)
 
 
 def _coalesce(pair: _Pair) -> _Instruction:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from legato.advice.contrasts import PALM, comparison, comparison_with_none, how_to_say, sound_name
+from legato.advice.contrasts import CLOSURES, PALM, comparison, comparison_with_none, how_to_say, sound_name
 from legato.advice.forms import aligned_phones, full_form, written
 from legato.advice.passage import Passage, ordinal
 from legato.phonetics.accents import Accent
@@ -66,7 +66,7 @@ class Mistake:
 
     def remedy(self) -> str:
         if self.is_missing and self.ends_word and self.sound in STOPS:
-            how = f"Finish the word, softly and with no vowel after it. {how_to_say(self.sound, None, self.accent)}"
+            how = f"{CLOSURES[self.sound]} to finish the word, then let go softly, with no vowel after it."
         else:
             how = how_to_say(self.sound, self.heard, self.accent, ends_word=self.ends_word)
         if self.is_missing and not is_vowel(self.phone):

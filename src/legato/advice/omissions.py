@@ -14,6 +14,9 @@ LONGEST_QUOTE = 4
 """Words."""
 MOST_QUOTES = 3
 SMALL_WORD_PRIORITY = 0.5
+WORDS_PER_LOST_FORM = 25
+SMALL_SHARE = 0.02
+"""Of a text's words. So few that carry meaning count as small ones."""
 
 
 def omissions(passage: Passage) -> list[Advice]:
@@ -28,6 +31,10 @@ def small_omissions(passage: Passage) -> list[Correction]:
     if not runs or not _are_small(passage, runs):
         return []
     first = runs[0][0]
+    # A native's weak form can all but vanish, and in a long reading one of them will.
+    is_weak = all(passage.typed[run[0]].has_weak_form and run[0] not in passage.bracketed for run in runs)
+    if passage.is_near_native and is_weak and len(passage.typed) >= WORDS_PER_LOST_FORM * len(runs):
+        return []
     words, is_taught = range(first, first + 1), first in passage.bracketed
     return [Correction(_skipped(passage, runs), "skipped", words, SMALL_WORD_PRIORITY, None, is_taught)]
 
@@ -42,7 +49,8 @@ def _runs(passage: Passage) -> tuple[list[int], list[list[int]]]:
 
 
 def _are_small(passage: Passage, runs: list[list[int]]) -> bool:
-    return all(len(run) == 1 and not is_content_word(passage.typed[run[0]].spelling) for run in runs)
+    content = sum(is_content_word(passage.typed[run[0]].spelling) for run in runs)
+    return all(len(run) == 1 for run in runs) and content <= SMALL_SHARE * len(passage.typed)
 
 
 def _stopped(passage: Passage, run: list[int]) -> Advice:

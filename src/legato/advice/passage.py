@@ -8,6 +8,9 @@ from legato.assessment import Assessment, Span, Word
 from legato.phonetics.accents import Accent
 from legato.text.words import Contraction, Prompt, PromptWord
 
+NATIVE_ACCURACY = 8.8
+"""Nearly all native readers score this, and few learners."""
+
 
 @dataclass(frozen=True)
 class Passage:
@@ -32,6 +35,11 @@ class Passage:
     @property
     def accent(self) -> Accent:
         return self.result.accent
+
+    @property
+    def is_near_native(self) -> bool:
+        """In such a reading, a weak sign of a mistake is likelier to be Legato's own."""
+        return self.result.scores is not None and self.result.scores.accuracy >= NATIVE_ACCURACY
 
     @cached_property
     def bracketed(self) -> frozenset[int]:

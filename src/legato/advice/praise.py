@@ -18,6 +18,8 @@ NAMED_PRIORITY = 1.5
 """A tune or a focus that the prompt names is what the learner was asked for."""
 CLEAR_SCORE = 8.0
 """Out of 10. A word that scores less is not praised, or quoted in praise."""
+VERY_CLEAR = 9.0
+"""What every word must score, for all of them to be praised at once."""
 LONGEST_DRILL = 2
 """Words. In so short a text, as in brackets, the sounds are what is being practised."""
 
@@ -45,8 +47,19 @@ def praise(passage: Passage, corrections: Sequence[Correction]) -> list[Advice]:
         chosen.append(best := max(successes, key=lambda success: success.priority))
         successes = [s for s in successes if s.skill != best.skill and set(s.words).isdisjoint(best.words)]
     if not chosen:
-        return []
+        return _for_clear_words(passage, corrections)
     return [Advice("praise", chosen[0].words[0], f"Well done: {', and '.join(s.clause for s in chosen)}.")]
+
+
+def _for_clear_words(passage: Passage, corrections: Sequence[Correction]) -> list[Advice]:
+    """For a reading with no form to praise, in which no word is in doubt."""
+    count = len(passage.typed)
+    is_clear = all(_is_clear(passage, at) and (passage.words[at].score or 0) >= VERY_CLEAR for at in passage.typed)
+    if passage.result.recognised or not is_clear or count <= LONGEST_DRILL:
+        return []
+    if any(correction.advice.code in ("pronounce", "stress") for correction in corrections):
+        return []
+    return [Advice("praise", passage.said[0], f"Well done: all {count} words were easy to recognise.")]
 
 
 def _is_clear(passage: Passage, index: int) -> bool:

@@ -114,7 +114,8 @@ def _merged(lead: Correction, group: Sequence[Correction]) -> Advice:
     if not named:
         more = "" if lead.is_counted else f" This came up {len(group)} times."
     elif lead.is_counted or len(named) == len(group) - 1:
-        more = f" Do the same in {listing(named)}."
+        opening = "This also happened in" if lead.advice.code == "pause" else "Do the same in"
+        more = f" {opening} {listing(named)}."
     else:
         more = f" This came up {len(group)} times, also in {listing(named)}."
     return replace(lead.advice, message=lead.advice.message + more)

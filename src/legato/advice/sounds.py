@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from legato.advice.contrasts import WITHOUT_A_VOWEL
-from legato.advice.forms import full_form, is_known, written
+from legato.advice.forms import drops_final_r, full_form, is_known, written
 from legato.advice.mistakes import SCHWA, Mistake, mistake_at
 from legato.advice.passage import Passage
 from legato.advice.ranking import Correction
@@ -26,24 +26,41 @@ SMALL_WORD_SHARE = 0.5
 UNNAMED_IMPORTANCE, MINOR_IMPORTANCE = 0.4, 0.5
 MINOR = frozenset({"DH D", "DH Z", "DH T", "TH F", "NG N", "ZH SH", "ZH JH", "JH ZH", "AA AO", "AO AA", "full vowel"})
 """Mistakes that seldom turn one word into another: they have a low functional load."""
+LEAST_MINOR_HABIT = 3
+"""Natives make those too. In a near-native reading, one is advised on only in brackets, or as a habit of this many."""
+BRITISH_VOWELS = frozenset({"AE AA", "AA OW", "AA AO", "AO OW", "OW AH"})
+"""How the acoustic model, which learnt from Americans, hears British *trap*, *lot*, *thought* and *goat*."""
 
 
 def sound_corrections(passage: Passage) -> Iterator[Correction]:
     habits = {_pattern_of(habit): habit for habit in reversed(passage.result.habits)}
     scores = passage.result.scores
     unclear_below = LEAST_CLEAR_SCORE if scores and scores.accuracy < POOR_ACCURACY else UNCLEAR_SCORE
+    excused = _excused(passage, habits)
     for index in passage.said:
         said, word = passage.words[index], passage.typed[index]
         if not is_known(word):
             continue
-        found = [_for_mistake(passage, index, each, habits) for each in _mistakes(passage, index, habits)]
+        mistakes = (each for each in _mistakes(passage, index, habits) if word.bracketed or each.pattern not in excused)
+        found = [_for_mistake(passage, index, each, habits) for each in mistakes]
         found += [_for_added_vowel(passage, index, added) for added in said.inserted[:1]]
-        if not found and said.score is not None and said.score < unclear_below:
+        # A middling score alone is no ground for a point, where every sound was surely right.
+        limit = UNCLEAR_SCORE if all(phone.verdict == "right" for phone in said.phones) else unclear_below
+        if not found and said.score is not None and said.score < limit:
             found = [_for_unclear_word(passage, index)]
         for correction in found:
             loss = SCORE_WEIGHT * (1 - said.score / TOP_SCORE) if said.score is not None else 0.0
             share = 1.0 if is_content_word(word.spelling) else SMALL_WORD_SHARE
             yield replace(correction, priority=(correction.priority + loss) * share)
+
+
+def _excused(passage: Passage, habits: dict[str, Habit]) -> frozenset[str]:
+    """The mistakes that a native speaker of either standard might be heard to make."""
+    if not passage.is_near_native:
+        return frozenset()
+    minor = MINOR - {pattern for pattern, habit in habits.items() if habit.count >= LEAST_MINOR_HABIT}
+    dropped_rs = sum(drops_final_r(passage.words[index], passage.typed[index]) for index in passage.said)
+    return minor | BRITISH_VOWELS if passage.accent == "gb" or dropped_rs > 1 else minor
 
 
 def _pattern_of(habit: Habit) -> str:
@@ -55,7 +72,9 @@ def _pattern_of(habit: Habit) -> str:
 def _mistakes(passage: Passage, index: int, habits: dict[str, Habit]) -> Iterator[Mistake]:
     """The sure ones. A habit is sure as a whole, so its likely cases count too, and lend an unnamed one its name."""
     for row, phone in enumerate(passage.words[index].phones):
-        habitual = None
+        habitual, reduction = None, passage.words[index].reduction
+        if _is_weak_form_s_own(passage, index, phone) and not (reduction and reduction.expected):
+            continue
         if habits and phone.rival and phone.rival.odds > 0 and phone.verdict != "right":
             rival = mistake_at(passage, index, row, phone.rival.phone, is_missing=phone.rival.phone is None)
             habitual = rival if rival and rival.pattern in habits else None
@@ -72,7 +91,7 @@ def _is_weak_form_s_own(passage: Passage, index: int, phone: Phone) -> bool:
 
 def _for_mistake(passage: Passage, index: int, mistake: Mistake, habits: dict[str, Habit]) -> Correction:
     quoted, habit, say = passage.quote(index), habits.get(mistake.pattern), mistake.as_taught()
-    count = f" It is a habit: {habit.count} times out of {habit.of}." if habit else ""
+    count = f" This happened {habit.count} times out of {habit.of}." if habit else ""
     message = f"{mistake.finding(quoted)}.{count} {mistake.remedy()}"
     is_named = mistake.is_missing or mistake.heard is not None
     importance = MINOR_IMPORTANCE if mistake.pattern in MINOR else 1.0 if is_named else UNNAMED_IMPORTANCE
@@ -124,11 +143,10 @@ def _for_unclear_word(passage: Passage, index: int) -> Correction:
 
 
 def _by_doubt(said: Word) -> list[int]:
-    """The rows of the phones that may have been wrong, the likeliest first."""
+    """The rows of its phones, from the likeliest to have been wrong."""
 
-    def doubt(row: int) -> float:
+    def doubt(row: int) -> tuple[bool, float]:
         phone = said.phones[row]
-        return (phone.rival.odds if phone.rival else 0.0) - (phone.score or 0.0)
+        return phone.verdict != "right", (phone.rival.odds if phone.rival else 0.0) - (phone.score or 0.0)
 
-    rows = (row for row, phone in enumerate(said.phones) if phone.verdict != "right" and phone.score is not None)
-    return sorted(rows, key=doubt, reverse=True)
+    return sorted(range(len(said.phones)), key=doubt, reverse=True)

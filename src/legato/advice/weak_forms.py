@@ -8,6 +8,7 @@ from legato.advice.passage import Passage
 from legato.advice.ranking import Correction, priority
 from legato.assessment import Advice, Reduction
 from legato.phonetics.accents import with_flaps
+from legato.phonetics.keywords import keyword
 from legato.phonetics.notation import Phones, Sound, notate, respell, tied
 from legato.phonetics.phones import is_vowel, unstressed
 from legato.text.british import in_accent
@@ -69,6 +70,8 @@ def _lacks_only_its_vowel(passage: Passage, index: int) -> bool:
     reduction = passage.words[index].reduction
     if not (reduction and reduction.expected and reduction.verdict == "unsure" and _is_light(reduction)):
         return False
+    if passage.is_near_native and index not in passage.bracketed:
+        return False
     in_blend = any(span.first <= index <= span.last and span.verdict != "unsure" for span in passage.spans)
     return "AH0" in taught_form(passage, index) and not in_blend
 
@@ -110,7 +113,8 @@ def _finding(passage: Passage, index: int, strong: Phones, is_stress_only: bool)
         return f"{quoted} was too long and strong."
     if _is_light(reduction):
         vowel = unstressed(next(filter(is_vowel, strong)))
-        return f"{quoted} was short and light, but the vowel is still {respell([vowel], passage.accent)}."
+        example = "hot" if vowel == "AA" and strong[-1] != "R" else keyword(vowel)
+        return f"{quoted} was short and light, but the vowel is still {respell([vowel])}, as in “{example}”."
     spelling = passage.typed[index].spelling
     return f"{quoted} was said in full" + (
         f", so it may be heard as “{MISHEARD[spelling]}”." if spelling in MISHEARD else "."
@@ -131,6 +135,11 @@ def _remedy(passage: Passage, index: int, strong: Phones, weak: Phones, say: Sou
         how = "Relax your mouth, and make it short and light"
     if dropped:
         return f"{how}. You can drop the {respell([dropped])}: {say.respelling}."
-    if passage.typed[index].spelling == "of" and after and not is_vowel(after.citation[0]):
+    if (
+        passage.typed[index].spelling == "of"
+        and after
+        and not is_vowel(after.citation[0])
+        and after.citation[0] != "HH"
+    ):
         return f"{how}: {say.respelling}, or just uh."
     return f"{how}: {say.respelling}."

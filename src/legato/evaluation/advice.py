@@ -94,7 +94,8 @@ def learner_outcomes(result: Assessment, marks: SentenceMarks) -> Outcomes:
         about_words = ("pronounce", "stress", "skipped", "stopped")
         yield BAD_WORD_ADVISED, any(point.word in bad for point in corrections if point.code in about_words)
     for point in praise:
-        yield PRAISE_MISPLACED, any(result.words[index].text in _quoted_words(point) for index in bad)
+        quoted = _quoted_words(point)
+        yield PRAISE_MISPLACED, any(not quoted or result.words[index].text in quoted for index in bad)
     yield from ((SKIP_WELL_SAID, mark >= WELL_SAID) for i, mark in mark_at.items() if result.words[i].status != "said")
 
 
@@ -115,7 +116,7 @@ def _corrections(result: Assessment) -> list[Advice]:
 
 
 def _quoted_words(point: Advice) -> set[str]:
-    """All that praise quotes is praised, and not only its `word`."""
+    """All that praise quotes is praised, and not only its `word`. Praise that quotes none is for every word."""
     return {word for quote in point.message.split("“")[1:] for word in quote.partition("”")[0].split()}
 
 
