@@ -2,7 +2,6 @@
 
 import csv
 import os
-import shutil
 import ssl
 import threading
 from http.client import HTTPConnection
@@ -12,12 +11,10 @@ from zipfile import ZipFile
 import numpy as np
 import pytest
 import trustme
+from browsers import WIDE, Page, chromium
 from encoded_audio import encode
-from selenium.common.exceptions import NoSuchElementException, StaleElementReferenceException
-from selenium.webdriver import Chrome, ChromeOptions, ChromeService, Keys
-from selenium.webdriver.common.by import By
+from selenium.webdriver import Keys
 from selenium.webdriver.support.select import Select
-from selenium.webdriver.support.wait import WebDriverWait
 
 from legato.lessons import skills
 
@@ -49,37 +46,12 @@ class Proxy(BaseHTTPRequestHandler):
     do_GET = do_POST = do_PUT = do_DELETE = forward
 
 
-class Teacher:
-    """A browser, and a client with which to arrange and to check what the server holds."""
+class Teacher(Page):
+    """With a client, by which to arrange and to check what the server holds."""
 
-    def __init__(self, driver, downloads, address, client):
-        self.driver, self.downloads, self.address, self.client = driver, downloads, address, client
-
-    def open(self, place):
-        self.driver.get("about:blank")
-        self.driver.get(f"{self.address}/{place}")
-
-    def until(self, condition):
-        passing = (NoSuchElementException, StaleElementReferenceException)
-        try:
-            return WebDriverWait(self.driver, 60, 0.1, passing).until(lambda _: condition())
-        except Exception as error:
-            error.add_note(f"The page says: {self.driver.find_element(By.TAG_NAME, 'body').text}")
-            raise
-
-    def all(self, selector):
-        return self.driver.find_elements(By.CSS_SELECTOR, selector)
-
-    def texts(self, selector):
-        return self.driver.execute_script(
-            "return [...document.querySelectorAll(arguments[0])].map((e) => e.innerText)", selector
-        )
-
-    def find(self, selector, text=""):
-        return self.until(lambda: next((each for each in self.all(selector) if text in each.text), None))
-
-    def press(self, text, within="main"):
-        self.until(lambda: self.find(f"{within} :is(a, button)", text).send_keys(Keys.ENTER) or True)
+    def __init__(self, driver, folder, address, client):
+        super().__init__(driver, folder)
+        self.address, self.client = address, client
 
     def type(self, selector, text):
         (field := self.find(selector)).clear()
@@ -97,11 +69,6 @@ class Teacher:
         self.find(".drop input").send_keys("\n".join(str(folder / name) for name in files))
         self.until(lambda: len(self.all(".review li")) == listed + len(files))
 
-    def download(self, label, name):
-        self.press(label)
-        self.until((self.downloads / name).exists)
-        return self.downloads / name
-
     def post(self, path, **body):
         return self.client.post(path, json=body).raise_for_status().json()
 
@@ -111,18 +78,11 @@ class Teacher:
 
 
 @pytest.fixture(scope="module")
-def driver():
-    chromium, chromedriver = shutil.which("chromium"), shutil.which("chromedriver")
-    if not (chromium and chromedriver):
-        pytest.skip("chromium and chromedriver are not installed")
-    options = ChromeOptions()
-    options.binary_location, options.accept_insecure_certs = chromium, True
-    options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
-    for flag in ("headless=new", "no-sandbox", "disable-gpu", "disable-dev-shm-usage", "no-proxy-server", "mute-audio"):
-        options.add_argument(f"--{flag}")
-    options.add_argument("--window-size=1200,900")
-    with Chrome(options, ChromeService(chromedriver)) as driver:
-        yield driver
+def driver(tmp_path_factory):
+    with chromium(tmp_path_factory.mktemp("browser")) as page:
+        page.driver.set_window_size(*WIDE)
+        page.driver.execute_cdp_cmd("Security.setIgnoreCertificateErrors", {"ignore": True})
+        yield page.driver
 
 
 @pytest.fixture(scope="module", params=["sqlite over HTTPS", "postgresql behind a proxy"])
@@ -152,7 +112,7 @@ def site(request, serve, tmp_path_factory):
 def page(driver, site, tmp_path):
     """Signed in as the teacher. An error in a script, or a request that the page's policy blocks, fails the test."""
     page = Teacher(driver, tmp_path / "downloads", *site)
-    driver.execute_cdp_cmd("Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(page.downloads)})
+    driver.execute_cdp_cmd("Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(page.folder)})
     page.open(f"#token={TEACHER}")
     page.find("h2", "Learners")
     driver.execute_script("sessionStorage.clear()")
@@ -224,16 +184,16 @@ def test_dropped_files_are_matched_heard_assessed_and_corrected(page, example, t
     page.press("Move", "dialog")
     page.find("tbody th", "王伟")
 
-    page.driver.execute_script(
+    page.run(
         """const look = () => (window.sawProgress ||= !!document.querySelector("progress[value]"));
         new MutationObserver(look).observe(document.body, { attributes: true, subtree: true });"""
     )
     with ZipFile(page.download("Every page", "Week 1.zip")) as archive:
         assert sum(name.endswith(".html") for name in archive.namelist()) == 5
-    assert page.driver.execute_script("return window.sawProgress")
+    assert page.run("return window.sawProgress")
     assert not page.all("main img")
     total, weak_forms = page.texts("tbody td b")[0], page.texts("tbody td")[2].split()[0]
-    ties = page.driver.execute_script(
+    ties = page.run(
         """return import("/static/dom.js").then(({ figure, percent }) =>
           [percent(5 / 8), ...[7.25, 7.75, 7.35].map((value) => figure(value))])"""
     )
@@ -310,12 +270,12 @@ def test_links_stay_until_dismissed_and_sign_in_the_right_person(page, example):
     page.driver.refresh()
     links = dict(line.split(": ") for line in page.find(".links").get_property("value").splitlines())
     assert list(links) == ["Ana", "Ben"]
-    page.driver.execute_script("window.print = () => {}")
+    page.run("window.print = () => {}")
     page.press("Print")
     page.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": "print"})
     assert page.find("body").text.splitlines()[::3] == ["Ana", "Ben"]
     page.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": ""})
-    page.driver.execute_script("dispatchEvent(new Event('afterprint'))")
+    page.run("dispatchEvent(new Event('afterprint'))")
     page.press("Dismiss")
     page.press("Dismiss", "dialog")
     page.until(lambda: not page.all(".links"))

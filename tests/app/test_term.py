@@ -12,7 +12,7 @@ from assessments import GRADED, lecture
 from encoded_audio import encode
 
 from legato.app.store import Exercise, Origin, open_database
-from legato.assessment import Scores
+from legato.assessment import Rival, Scores
 from legato.lessons import outcomes, skills
 
 TEACHER = "the-teachers-own-token"
@@ -211,6 +211,25 @@ def test_the_term_shows_real_change_only_and_its_downloads_say_the_same(client, 
     assert [row["learners"] for row in rows(archive.read("teach-next.csv"))] == ["Ben; Cy"]
     missed = rows(archive.read(next(name for name in archive.namelist() if "Ben" in name)))
     assert [(row["text"], row["form"], row["missed"]) for row in missed] == [(each.title, "can", "8") for each in texts]
+
+
+def test_a_habit_is_pooled_over_a_learners_latest_texts_and_has_its_lesson(client, store, plant):
+    def saying_it_as_eat(result):
+        def tense(phone):
+            return replace(phone, verdict="unsure", rival=Rival("IY", 8, 1)) if phone.phone == "IH1" else phone
+
+        return replace(result, words=tuple(replace(w, phones=tuple(map(tense, w.phones))) for w in result.words))
+
+    (ana, ben), texts = store.add_learners(["Ana", "Ben"]), [store.add_assignment(f"{n}", "Pick.") for n in range(4)]
+    for day, text in enumerate(texts):
+        plant(ana, text, result=saying_it_as_eat(lecture(2)), day=day), plant(ben, text, result=lecture(2), day=day)
+    (need,) = client.get("/app/classes/1/needs").json()
+    assert (need["title"], need["lesson"], need["learners"], need["missed"]) == ("ɪ → i", "ship-sheep", ["Ana"], 8)
+    assert client.get(f"/app/learners/{ana.id}/report").json()["needs"] == [need]
+    assert [row["habits"] for row in rows(client.get("/app/classes/1/term.csv").content)] == ["ɪ → i", ""]
+
+    plant(ana, store.add_assignment("At last", "Pick."), result=lecture(90), day=9)
+    assert client.get("/app/classes/1/needs").json() == []
 
 
 def test_a_misspelt_word_and_a_stray_bracket_are_warned_of(client, store):

@@ -4,22 +4,28 @@ import { button, h, save } from "./dom.js";
 import { get, pause, request } from "./http.js";
 
 const POLL_MILLISECONDS = 400;
+// By path, so that a page which is drawn again in mid-download keeps the button and its progress.
+const running = new Map();
 
 /** `settings` are those of `button`. */
 export function downloadButton(label, path, settings = {}) {
+  if (running.has(path)) return running.get(path);
   const bar = h("progress", { "aria-label": `Preparing: ${label}`, hidden: true });
   const control = button(label, download, settings);
+  const element = h("span.saving", control, bar);
 
   async function download() {
     if (control.ariaBusy) return;
     const ticket = crypto.getRandomValues(new Uint32Array(2)).join("-");
     control.ariaBusy = "true";
+    running.set(path, element);
     follow(ticket);
     try {
       const response = await request("GET", `${path}?ticket=${ticket}`);
       const name = /filename\*=UTF-8''(.+)/.exec(response.headers.get("Content-Disposition"))?.[1];
       save(await response.blob(), name ? decodeURIComponent(name) : settings.name);
     } finally {
+      running.delete(path);
       control.ariaBusy = null;
       bar.hidden = true;
       bar.removeAttribute("value");
@@ -35,5 +41,5 @@ export function downloadButton(label, path, settings = {}) {
       await pause(POLL_MILLISECONDS);
     }
   }
-  return h("span.saving", control, bar);
+  return element;
 }

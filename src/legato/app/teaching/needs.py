@@ -120,5 +120,5 @@ def _forms(profiles: Mapping[str, Profile], accent: Accent) -> Iterator[Need]:
             count = sum((profile.needed[skill.id] for profile in own.values()), Count())
             words = sum((Counter(profile.examples.get(skill.id)) for profile in own.values()), Counter[str]())
             quoted = ", ".join(f"“{text}”" for text, _ in words.most_common(EXAMPLES))
-            detail = f"missed in {quoted}" if quoted else ""
+            detail = f"missed in {quoted}" if quoted else "missed over whole phrases"
             yield Need("form", skill.title, detail, skill.id, count.judged - count.made, count.judged, list(own))

@@ -17,7 +17,7 @@ export function needsList(needs, { named, onset }) {
     return h(
       "li",
       h("div.row.spread", h("b", title), h("small", `${named ? `${counted(learners.length, "learner")} · ` : ""}${missed} times in ${judged}`)),
-      detail && h("p.quiet", detail),
+      h("p.quiet", detail),
       named && h("small.aside", learners.join(", ")),
       actions && h("div.row", actions),
     );
