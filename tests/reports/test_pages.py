@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from assessments import ACCENTED, GRADED, READING, lecture, reading, said
+from assessments import ACCENTED, GRADED, READING, judged, lecture, reading, said
 from selenium import webdriver
 from selenium.webdriver import Keys
 from selenium.webdriver.support.wait import WebDriverWait
@@ -133,6 +133,16 @@ def test_a_tapped_word_shows_what_was_heard_and_an_unsure_sound_is_no_fault(brow
     words["to"].click()
     assert browser.texts(".detail .strong") == ["u full"]
     assert browser.texts(".detail .cues > span") == ["Vowel full", "Length short", "Loudness quiet"]
+
+
+def test_a_missed_weak_form_is_not_taught_its_full_vowel_and_its_details_do_not_cover_it(browser):
+    long = lecture(30, missing=range(30))
+    can = judged(long.words[101], "G EH .")
+    browser.open(recording_page(replace(long, words=(*long.words[:101], can, *long.words[102:]))))
+    word = browser.all("button.word")[101]
+    word.click()
+    assert len(browser.all(".detail .mistake")) == len(browser.all(".detail .remedy")) == 2
+    assert word.rect["y"] + word.rect["height"] <= browser.all(".detail")[0].rect["y"]
 
 
 def test_the_class_and_a_student_see_their_habits_and_the_words_with_a_wrong_sound(browser):

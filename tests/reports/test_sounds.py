@@ -97,7 +97,7 @@ def test_an_extra_vowel_is_placed_by_its_time(start, kind):
         ((0.9, 0.1, 0.5), "long, but with a weak vowel"),
         ((0.1, 0.9, 0.1), "short but loud, with a full vowel"),
         ((0.1, 0.5, 0.5), "with a full vowel"),
-        ((0.5, 0.9, 0.9), "short and quiet, but its vowel was not clearly weak"),
+        ((0.5, 0.9, 0.9), "short and quiet, but the vowel was not clearly weak"),
         ((0.5, 0.5, 0.5), ""),
         ((0.9, 0.9, 0.5), ""),
     ],

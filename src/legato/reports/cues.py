@@ -1,9 +1,10 @@
 """A reduction's three cues in words."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass
 
 from legato.assessment import Assessment, ReductionCues
+from legato.reports.findings import abridge
 
 FULL_BELOW, WEAK_ABOVE = 0.35, 0.65
 """Between these, a cue tells nothing."""
@@ -39,15 +40,19 @@ def describe_cues(cues: ReductionCues) -> str:
     if set(sides) <= {True} and vowel.weakness > WEAK_ABOVE:
         return ""
     if vowel.finding is None:
-        return f"{manner}, but its vowel was not clearly weak" if set(sides) == {True} else manner
+        return f"{manner}, but the vowel was not clearly weak" if set(sides) == {True} else manner
     contrast = "but " if set(sides) == {vowel.weakness < FULL_BELOW} else ""
     return ", ".join(filter(None, [manner, f"{contrast}with a {vowel.finding} vowel"]))
 
 
 def full_form_lines(assessment: Assessment) -> list[str]:
-    """How the words were said whose weak forms were missed. Those that were said alike share a line."""
-    texts = defaultdict[str, dict[str, None]](dict)
+    """How each word whose weak form was missed was most often said. Those that were said alike share a line."""
+    manners = defaultdict[str, Counter[str]](Counter)
     for word in assessment.words:
-        if word.reduction and word.reduction.fault and word.reduction.cues:
-            texts[describe_cues(word.reduction.cues)][f"“{(word.text or '').lower()}”"] = None
-    return [f"{', '.join(words)}: {manner}" for manner, words in texts.items() if manner]
+        cues = word.reduction.cues if word.reduction and word.reduction.fault else None
+        if cues and (manner := describe_cues(cues)):
+            manners[(word.text or "").lower()][manner] += 1
+    words = defaultdict[str, list[str]](list)
+    for text in sorted(manners, key=lambda text: -manners[text].total()):
+        words[manners[text].most_common(1)[0][0]].append(f"“{text}”")
+    return [f"{', '.join(abridge(own))}: {manner}" for manner, own in words.items()]

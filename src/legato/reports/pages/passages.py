@@ -62,7 +62,8 @@ class ShownWord:
     def remedies(self) -> list[str]:
         mistakes = list(mistakes_in(self.word, self.accent))
         if self.marked.mark == "full":
-            mistakes.append(SoundMistake("full vowel", SCHWA))
+            # Teaching its full vowel would contradict the advice to weaken it.
+            mistakes = [*(each for each in mistakes if not is_vowel(each.phone)), SoundMistake("full vowel", SCHWA)]
         return list(dict.fromkeys(mistake.remedy() for mistake in mistakes))
 
     @property

@@ -23,7 +23,9 @@ export function setUpResult(roots, hear) {
         for (const other of words) other.classList.toggle("chosen", other === word);
         detail.hidden = false;
         detail.replaceChildren(...all(`.every-word [data-word="${word.dataset.word}"]`)[0].cloneNode(true).children);
-        word.scrollIntoView({ block: "nearest" }); // Its details float, and could cover it.
+        // Its details float, above the app's own bar on a phone, and could cover it.
+        word.style.scrollMarginBottom = `calc(${detail.offsetHeight}px + 5rem)`;
+        word.scrollIntoView({ block: "nearest" });
         playWords([word], word);
       });
       word.addEventListener("keydown", (event) => {
