@@ -76,7 +76,9 @@ def test_a_corpus_that_names_no_native_is_refused(timit, tmp_path, cells, messag
 
 def test_prefilled_labels_are_read_back_on_the_same_items(manifest, tmp_path):
     written = figures("train", "prefill", manifest, "--out", tmp_path / "out")
-    tasks = figures("evaluate", "verdicts", manifest, "--labels", tmp_path / "out")["tasks"].values()
+    found = figures("evaluate", "verdicts", manifest, "--labels", tmp_path / "out")
+    tasks = found["tasks"].values()
+    assert ["measured against itself" in warning for warning in found["warnings"]] == [True, True]
     assert sum(task["overall"]["items"] for task in tasks) == written["items"] - written["unsure"] > 0
     assert [task["accuracy_of_all"]["value"] for task in tasks] == [1, 1]
 

@@ -41,6 +41,7 @@ def boundary_lines(figures: BoundaryFigures) -> Lines:
 def verdict_lines(figures: VerdictFigures) -> Lines:
     yield f"{figures.recordings - len(figures.left_out)} recordings, from {figures.speakers} speakers"
     yield models_line(figures.models)
+    yield from (f"Warning: {warning}" for warning in figures.warnings)
     for task, found in figures.tasks.items():
         yield ""
         yield from _task_lines(task, found)

@@ -63,6 +63,7 @@ class VerdictFigures:
     models: dict[str, str]
     tasks: dict[str, TaskFigures]
     left_out: list[LeftOut]
+    warnings: list[str]
 
 
 @dataclass(frozen=True)
@@ -95,6 +96,7 @@ def measure_verdicts(
         assessor.models.fingerprints,
         {task: score_outcomes(found) for task, found in outcomes.items() if found},
         result.left_out,
+        ratings.uncorrected,
     )
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from legato.connected.sites import Task
 from legato.corpus.entry import Entry
-from legato.corpus.raters.prefilled import refuse_uncorrected
+from legato.corpus.raters.prefilled import find_uncorrected
 from legato.corpus.raters.tiers import Sheet, read_sheets
 from legato.corpus.textgrids import textgrids_of, tiers_of
 from legato.errors import InputError
@@ -48,8 +48,12 @@ class Ratings:
         if not any(_has_marks(sheets) for _, sheets in self._sheets.values()):
             wanted = " or ".join(map(repr, source.tiers or tasks))
             raise InputError(f"no TextGrid has a 1 or a 0 in a tier called {wanted}. {self._first_tiers()}")
-        for task in tasks:
-            refuse_uncorrected(task, (sheet for _, sheets in self._sheets.values() for sheet in sheets[task]))
+
+    @property
+    def uncorrected(self) -> list[str]:
+        """Says which labels are still a model's own."""
+        sheets = {task: [sheet for _, own in self._sheets.values() for sheet in own[task]] for task in self._tasks}
+        return [message for task, own in sheets.items() for message in find_uncorrected(task, own)]
 
     def of(self, entry: Entry) -> dict[Task, list[Sheet]]:
         """Raises `InputError` for an entry with no label."""

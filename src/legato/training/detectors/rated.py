@@ -68,11 +68,13 @@ def read_rated(
     assessor: Assessor,
     progress: Progress = no_progress,
 ) -> tuple[list[Rated], list[LeftOut]]:
-    """For each of the tasks that has labels. Raises `InputError` where they are too few to learn from.
+    """For each of the tasks that has labels. Raises `InputError` where they are too few, or are a model's own.
 
     `assessor` has the packaged models.
     """
     ratings = Ratings(entries, tasks, source)
+    if uncorrected := ratings.uncorrected:
+        raise InputError(uncorrected[0])
 
     def listen(entry: Entry) -> dict[Task, _Gathered]:
         sheets = ratings.of(entry)
