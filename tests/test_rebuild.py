@@ -78,7 +78,7 @@ def test_a_folder_of_unknown_origin_is_neither_used_nor_removed(recipes):
 def test_a_wrong_call_is_refused_before_any_step(recipes):
     with pytest.raises(InputError, match="no step 'd'"):
         recipes.run(keep=["d"])
-    with pytest.raises(InputError, match="needs the corpus librispeech"):
+    with pytest.raises(InputError, match="the step lexicon needs the corpus britfone"):
         rebuild_all(recipes.folders)
     with pytest.raises(InputError, match="--l1-out lies within --out"):
         rebuild_all(replace(recipes.folders, unpackaged=recipes.folders.out / "l1"))

@@ -6,6 +6,7 @@ from legato.training.speech import training_speech
 
 def test_the_recipe_runs_on_a_few_recordings_and_resumes_to_the_same_model(corpora, tmp_path, monkeypatch):
     monkeypatch.setattr(recipe, "EDGE_ROUNDS", 1)
+    monkeypatch.setattr("legato.training.acoustic.synthetic.SENTENCES", 3)
     few = [u for u in training_speech(corpora, tmp_path) if not u.native and not u.held_out][:40]
     recipe.train_acoustic_model(few, tmp_path, tmp_path / "first", passes=1)
     monkeypatch.setattr(recipe, "_train_pass", None)
@@ -14,3 +15,4 @@ def test_the_recipe_runs_on_a_few_recordings_and_resumes_to_the_same_model(corpo
     assert first.fingerprint == again.fingerprint
     samples = few[0].samples()
     assert first.encode(samples).probabilities.shape == (len(samples) // 160, STATES)
+    assert first.encode(samples).phones.any()

@@ -20,20 +20,21 @@ from legato.cli.figures import (
 from legato.errors import InputError
 
 TRAINING_SPLIT = "train"
+HeldOutOption = Annotated[
+    bool, typer.Option("--held-out", help="Only the training speakers whom the acoustic model never learnt from.")
+]
 
 
 def phones(
     corpus: CorpusOptions,
     ratings: Annotated[Path, typer.Option(metavar="FILE", help="Experts' marks for phones, as speechocean762 has.")],
-    held_out: Annotated[
-        bool, typer.Option("--held-out", help="Only the training speakers whom the acoustic model never learnt from.")
-    ] = False,
+    held_out: HeldOutOption = False,
     limit: LimitOption = None,
     form: FormatOption = FiguresFormat.TERMINAL,
 ) -> None:
     """Compare verdicts on learners' phones, added sounds and weak forms with experts' marks."""
     from legato.assessor import Assessor
-    from legato.corpus.held_out import held_out_speakers
+    from legato.corpus.held_out import held_out_entries
     from legato.corpus.ratings import read_ratings
     from legato.evaluation.phones import measure_phones
     from legato.evaluation.sound_tables import phone_lines
@@ -43,8 +44,7 @@ def phones(
         raise typer.BadParameter(f"--held-out chooses among the speakers of the split {TRAINING_SPLIT!r}")
     entries, experts = (replace(corpus, split=TRAINING_SPLIT) if held_out else corpus).read(), read_ratings(ratings)
     if held_out:
-        speakers = held_out_speakers(entries)
-        entries = [entry for entry in entries if entry.speaker in speakers]
+        entries = held_out_entries(entries)
     if not (entries := [entry for entry in entries if entry.id in experts]):
         raise InputError(f"{ratings}: it rates none of the recordings that were chosen")
     figures = measure_phones(assess_each(spaced(entries, limit), Assessor(threads=THREADS), progress), experts)
@@ -56,15 +56,18 @@ def pairs(
     homophones: Annotated[
         bool, typer.Option("--homophones", help="Only the recordings with two, too or four, which are few.")
     ] = False,
+    held_out: HeldOutOption = False,
     limit: LimitOption = None,
     form: FormatOption = FiguresFormat.TERMINAL,
 ) -> None:
     """Whether minimal pairs, homophones and wrong sentences are caught, when put into native speakers' prompts."""
+    from legato.corpus.held_out import held_out_entries
     from legato.evaluation.pairs import NEIGHBOUR_SHIFT, measure_pairs, with_homophones
     from legato.evaluation.sound_tables import trial_lines
     from legato.evaluation.trials import TrialAssessor
 
-    if not (entries := with_homophones(corpus.read()) if homophones else corpus.read()):
+    entries = held_out_entries(corpus.read()) if held_out else corpus.read()
+    if not (entries := with_homophones(entries) if homophones else entries):
         raise InputError(f"{corpus.path}: no prompt has two, too or four")
     figures = measure_pairs(spaced(entries, limit), TrialAssessor(threads=THREADS), progress)
     show(figures, trial_lines(figures, means={NEIGHBOUR_SHIFT}), form)

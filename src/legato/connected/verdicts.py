@@ -39,10 +39,15 @@ class Judge:
             (
                 site,
                 probability,
-                self.detector.calibration.verdict(probability) if self.audible(site.start, site.end) else None,
+                self.detector.calibration.verdict(probability) if self.audible(*_must_fit(site)) else None,
             )
             for site, probability in zip(sites, probabilities, strict=True)
         ]
+
+
+def _must_fit(site: Site) -> tuple[int, int]:
+    """A t or d that has merged with y fits neither of them, so there the sounds on both sides count too."""
+    return site.heard if site.kind == "coalescence" else (site.start, site.end)
 
 
 def judge_reductions(judge: Judge, speech: AlignedSpeech) -> dict[int, Reduction]:
