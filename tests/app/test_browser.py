@@ -267,13 +267,18 @@ def test_a_check_gives_no_feedback_can_be_skipped_through_and_ends(page, voice):
     page.driver.back()
     page.press("check where I stand")
     page.find(".count", "1 OF 12")
-    first = page.find(".words").text
+    first, tab = page.find(".words").text, page.driver.current_window_handle
+    page.driver.switch_to.new_window("tab")
+    page.open("#/check")
+    page.find(".count", "1 OF 12")
+    stale = page.driver.current_window_handle
+    page.driver.switch_to.window(tab)
     page.record(voice.fluently(read_prompt(first)))
     page.find(".spoken.read")
     for number in range(2, 13):
         page.find(".count", f" {number} OF 12")
         assert not page.all(".word, .advice, .listen")
-        if number < 7:
+        if number < 8:
             page.upload(encode(voice.fluently(read_prompt(page.find(".words").text))))
         else:
             page.find("[data-phase=idle]")
@@ -282,7 +287,14 @@ def test_a_check_gives_no_feedback_can_be_skipped_through_and_ends(page, voice):
     page.driver.back()
     page.find("h1", "UP NEXT")
 
+    page.driver.switch_to.window(stale)
+    page.upload(SILENCE)
+    page.find(".note", "This check was finished")
+    page.driver.close()
+    page.driver.switch_to.window(tab)
+
     page.press("Progress", "nav")
+    page.press("Show earlier ones (1)")
     page.press(first)
     page.find("h1", "From your check")
     assert page.sounds_of(page.find("button", "Hear yourself"), 1)[0][1] > 1

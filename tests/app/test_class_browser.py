@@ -298,7 +298,12 @@ def test_links_stay_until_dismissed_and_sign_in_the_right_person(page, example):
     page.press("Practise", "nav")
     assert "Your last recording: no speech. The earlier one counts." in page.find(".homework", "✓ Handed in").text
 
+    anas = page.driver.get_cookie("legato")
+    page.driver.add_cookie(anas | {"value": links["Ben"].partition("#token=")[2]})  # As his link does in another tab.
     page.press("Progress", "nav")
+    page.find("h1", "This browser is now signed in as Ben")
+    page.driver.add_cookie(anas)
+    page.driver.refresh()
     page.press("Delete everything")
     page.press("Delete everything", "dialog")
     page.find(".homework", "Not handed in")

@@ -31,7 +31,7 @@ def test_only_a_sure_success_is_called_fixed():
     change = compare_tries(before, try_at("reduced", "unsure", "separate", "AA .", added=True))
     assert named(change.fixed) == [("can", "weak form"), ("up", "p")]
     assert named(change.unsure) == [("pick it", "link")]
-    assert named(change.new) == [("it up", "link")]
+    assert named(change.new) == [("We", "slip"), ("it up", "link")]
     assert named(change.kept) == [("up", "ʌ")]
 
 

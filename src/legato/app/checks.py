@@ -10,7 +10,7 @@ from legato.app.store import Attempt, Check
 from legato.app.tries import letters
 from legato.assessment import Assessment
 from legato.lessons import Skill, skills
-from legato.lessons.course import RHYTHM, STRESS
+from legato.lessons.course import PAUSE, STRESS
 from legato.reports.counts import Count
 
 SENTENCES = 12
@@ -142,12 +142,9 @@ def student_t(freedom: int) -> float:
 
 
 def _skills_by_kind() -> dict[str, set[str]]:
-    """Rhythm is left out, since its verdicts are the weak forms' and the stresses' over again."""
-    kinds: dict[str, set[str]] = {}
-    for skill in skills():
-        if RHYTHM not in skill.forms:
-            kinds.setdefault(skill.title if STRESS in skill.forms else skill.group, set()).add(skill.id)
-    return kinds
+    """Rhythm would be the weak forms and the stresses over again, and a check has few words of the sounds' lessons."""
+    kinds = {group: {skill.id for skill in skills() if skill.group == group} for group in CONNECTED_SPEECH}
+    return kinds | {skill.title: {skill.id} for skill in skills() if {STRESS, PAUSE} & set(skill.forms)}
 
 
 def _count(attempts: Iterable[Attempt], skill_ids: set[str]) -> Count:

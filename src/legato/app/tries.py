@@ -1,14 +1,20 @@
 """Two readings of one text: what a learner has fixed since their last try, or shares with a speaker whom they copy."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from legato.app.store import Attempt
 from legato.assessment import Assessment, Word
 
-Kind = Literal["weak form", "link", "one word", "stress", "sound", "extra vowel", "not heard", "pause", "focus", "tune"]
+Kind = Literal[
+    "weak form", "link", "one word", "stress", "sound", "extra vowel", "not heard", "pause", "slip", "focus", "tune"
+]
+
+HESITATIONS = ("repeat", "false-start", "filler")
 
 _WAS_MADE = {
     **dict.fromkeys(("reduced", "linked", "right", "met"), True),
@@ -23,7 +29,7 @@ class Point:
     place: int
     """Among the words of the text."""
     kind: Kind
-    words: str
+    words: str = field(compare=False)
     ipa: str = ""
 
 
@@ -80,16 +86,26 @@ def typed_words(result: Assessment) -> list[Word]:
 
 def points(result: Assessment) -> dict[Point, Heard]:
     words = typed_words(result)
-    texts = [(word.text or "").lower() for word in words]
+    texts = [word.text or "" for word in words]
+    times = Counter(map(str.casefold, texts))
     found = {}
+
+    def name(place: int, length: int = 1) -> str:
+        """A word that the text has twice is told from the other by its neighbour."""
+        if length == 1 and place and times[texts[place].casefold()] > 1:
+            return f"({texts[place - 1]}) {texts[place]}"
+        return " ".join(texts[place : place + length])
+
     for place, word in enumerate(words):
         for kind, length, heard in _of_word(word):
-            found[Point(place, kind, " ".join(texts[place : place + length]))] = heard
+            found[Point(place, kind, name(place, length))] = heard
         for ipa, heard in _of_phones(word):
-            found[Point(place, "sound", texts[place], ipa)] = heard
+            found[Point(place, "sound", name(place), ipa)] = heard
+    for place, heard in _slips(result):
+        found[Point(place, "slip", name(place))] = heard
     for span in result.spans:
         first, last = (sum(word.status != "added" for word in result.words[:end]) for end in (span.first, span.last))
-        point = Point(first, "one word", " ".join(texts[first : last + 1]))
+        point = Point(first, "one word", name(first, last + 1 - first))
         found[point] = Heard(_WAS_MADE.get(span.verdict), span.fault)
     return found
 
@@ -111,6 +127,15 @@ def _of_word(word: Word) -> Iterator[tuple[Kind, int, Heard]]:
         yield "tune", 1, Heard(_WAS_MADE.get(word.tune.verdict), word.tune.fault)
     yield "pause", 2, Heard(word.pause is None, word.pause is not None and word.pause.fault)
     yield "extra vowel", 1, Heard(not word.inserted, bool(word.inserted))
+
+
+def _slips(result: Assessment) -> Iterator[tuple[int, Heard]]:
+    """For each word that was said, but the last: whether the reader went straight on to the next."""
+    typed = [index for index, word in enumerate(result.words) if word.status != "added"]
+    for place, (index, following) in enumerate(pairwise(typed)):
+        if result.words[index].status == "said":
+            slipped = any(word.slip in HESITATIONS for word in result.words[index + 1 : following])
+            yield place, Heard(not slipped, slipped)
 
 
 def _of_phones(word: Word) -> Iterator[tuple[str, Heard]]:

@@ -94,6 +94,7 @@ export function recorder(send, signal, { reading, ontake, label = "Record" } = {
     tape.start();
     enter("recording", "Speak now");
     watch(source);
+    if (reading?.().place.getBoundingClientRect().top < 0) reading().place.scrollIntoView();
     unfollow = follows ? follow(source, reading(), stop) : null;
   }
 

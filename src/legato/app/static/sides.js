@@ -5,7 +5,7 @@ import { button, day, drawn, figure, h } from "./dom.js";
 import { bytes } from "./http.js";
 
 const MOST_LISTED = 8;
-const KINDS = { "one word": "said as one word", stress: "word stress", focus: "the main stress", pause: "a pause between them" };
+const KINDS = { "one word": "said as one word", stress: "word stress", focus: "the main stress", pause: "a pause between them", slip: "a repeat or hesitation after it" };
 
 /** Gives a function that fetches and decodes the sound once. */
 export function soundAt(address) {
@@ -37,7 +37,7 @@ export function wasThatBetter({ attempt, feedback, earlier }) {
   const named = (points) => points.map(({ words, kind, ipa }) => ({ words, kind: ipa ? `the sound /${ipa}/` : (KINDS[kind] ?? kind) }));
   const side = (name, own, html) => ({ name, note: own.total != null && `${figure(own.total)} out of 10`, html, sound: soundOf(own) });
   const before = day(earlier.attempt.created) === day(attempt.created) ? "Before" : `On ${day(earlier.attempt.created)}`;
-  const counts = [[fixed, "fixed"], [kept, "still to change"], [added, "new"], [unsure, "unsure"]].filter(([points]) => points.length);
+  const counts = [[fixed, "fixed"], [kept, "still to change"], [added, "new"], [unsure, "that Legato is now unsure of"]].filter(([points]) => points.length);
   const summary = counts.length ? `Since your last try: ${counts.map(([points, name]) => `${points.length} ${name}`).join(", ")}.` : "No word was marked to change, in this try or the last.";
   const section = h(
     "section.tries",

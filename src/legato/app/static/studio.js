@@ -69,7 +69,7 @@ export function studio(signal, { text, task, address, marked, onward, onsaid, sp
 
 function headline(compared) {
   const summary = compared.map((each) => each.summary).join(" ").trim();
-  return summary && h("p.headline", summary, button("Compare", () => compared[0].section.scrollIntoView(), { kind: "plain" }));
+  return summary && h("p.headline", summary, " ", button("Compare", () => compared[0].section.scrollIntoView(), { kind: "plain" }));
 }
 
 /** `next` is the address to show in its place. */

@@ -25,7 +25,7 @@ function adding(signal) {
   const path = own("/talks");
   const text = keepDraft("talk", h("textarea", { rows: 3, placeholder: "Paste the words or the subtitles here" }));
   const [chosen, waiting, recognising] = [h("ul.chosen"), h("span.row", { role: "status" }), h("div")];
-  const textField = field("Or its words", text);
+  const textField = field("Its words, if you have no file of them", text);
   const files = {};
 
   function take(given) {
