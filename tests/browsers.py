@@ -12,7 +12,11 @@ import numpy as np
 import pytest
 from encoded_audio import encode
 from selenium import webdriver
-from selenium.common.exceptions import NoSuchElementException, StaleElementReferenceException
+from selenium.common.exceptions import (
+    ElementNotInteractableException,
+    NoSuchElementException,
+    StaleElementReferenceException,
+)
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
@@ -39,7 +43,7 @@ class Page:
         return self.driver.execute_script(script, *arguments)
 
     def until(self, condition):
-        passing = (NoSuchElementException, StaleElementReferenceException)
+        passing = (ElementNotInteractableException, NoSuchElementException, StaleElementReferenceException)
         try:
             return WebDriverWait(self.driver, 45, 0.1, passing).until(lambda _: condition())
         except Exception as error:

@@ -9,7 +9,7 @@ from typing import Literal
 from legato.app.store import Attempt, NotFoundError, Store
 from legato.app.teaching.growth import UNKNOWN_SPEECH
 from legato.assessment import Assessment, Habit, Liaison, Span
-from legato.lessons import outcomes, skill_for_habit, skills
+from legato.lessons import skill_for_habit, skills
 from legato.lessons.progress import verdicts_by_skill
 from legato.phonetics.accents import Accent
 from legato.phonetics.phones import Seconds
@@ -17,7 +17,7 @@ from legato.pronunciation.habits import find_habits
 from legato.reports.counts import Count
 from legato.reports.sounds import SoundMistake
 
-RECENT_SPEECH: Seconds = 90
+RECENT_SPEECH: Seconds = 60
 """Enough for habits to show, and little enough that one which has been overcome drops out."""
 FEWEST_MISSES, LEAST_MISSED = 2, 0.25
 """A skill is a learner's need from this many misses, if they are this share of its sure verdicts."""
@@ -52,12 +52,21 @@ class Profile:
 
 def profile_of(store: Store, attempts: Sequence[Attempt]) -> Profile:
     """From the newest of `attempts`."""
-    recent, speech = [], 0.0
+    recent, speech, counts = [], 0.0, defaultdict[str, Count](Count)
     for attempt in sorted(attempts, key=lambda each: (each.made, each.id), reverse=True):
-        if speech < RECENT_SPEECH:
-            recent.append((attempt.id, attempt.models, attempt.text))
-            speech += attempt.speech or UNKNOWN_SPEECH
-    return _profile(store, tuple(recent))
+        if speech >= RECENT_SPEECH:
+            break
+        recent.append((attempt.id, attempt.models, attempt.text))
+        speech += attempt.speech or UNKNOWN_SPEECH
+        for skill, own in attempt.outcomes.items():
+            counts[skill] += Count(sum(own), len(own))
+    needed = {
+        skill: count
+        for skill, count in counts.items()
+        if count.judged - count.made >= max(FEWEST_MISSES, LEAST_MISSED * count.judged)
+    }
+    habits, examples = _habits_and_examples(store, tuple(recent))
+    return Profile(habits, needed, examples)
 
 
 def needs_of(profiles: Mapping[str, Profile], accent: Accent) -> list[Need]:
@@ -67,21 +76,16 @@ def needs_of(profiles: Mapping[str, Profile], accent: Accent) -> list[Need]:
 
 
 @lru_cache(1024)
-def _profile(store: Store, attempts: tuple[tuple[int, str | None, str], ...]) -> Profile:
+def _habits_and_examples(
+    store: Store, attempts: tuple[tuple[int, str | None, str], ...]
+) -> tuple[tuple[Habit, ...], Mapping[str, Counter[str]]]:
     """A result changes only with its models or its text, so these are in the cache's key."""
     results = list(_results(store, [number for number, *_ in attempts]))
-    counts, examples = defaultdict[str, Count](Count), defaultdict[str, Counter[str]](Counter)
+    examples = defaultdict[str, Counter[str]](Counter)
     for result in results:
-        for skill, own in outcomes(result).items():
-            counts[skill] += Count(sum(own), len(own))
         for skill, words in _faults(result):
             examples[skill][words] += 1
-    needed = {
-        skill: count
-        for skill, count in counts.items()
-        if count.judged - count.made >= max(FEWEST_MISSES, LEAST_MISSED * count.judged)
-    }
-    return Profile(find_habits(results), needed, examples)
+    return find_habits(results), examples
 
 
 def _results(store: Store, numbers: Sequence[int]) -> Iterator[Assessment]:

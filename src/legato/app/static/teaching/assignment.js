@@ -25,18 +25,23 @@ export async function assignmentPage(signal, id) {
   let refreshed = Promise.resolve();
   function refresh() {
     const load = async () => {
+      const earlier = work;
       work = await get(address);
-      if (!signal.aborted) show();
+      if (!signal.aborted) show(earlier);
     };
     return (refreshed = refreshed.then(load, load));
   }
-  function show() {
+  /** Only what differs from `earlier` is drawn, so that no button is replaced under a finger for nothing. */
+  function show(earlier) {
+    const differs = (part) => !earlier || JSON.stringify(part(earlier)) !== JSON.stringify(part(work));
     const { assignment, warnings, rows, missing } = work;
     const taught = session.lessons.find((each) => each.id === lesson);
     const actions = h("div.row.actions", button("Edit", edit), link("Back to the class", `#/class/${classId}`, "plain"));
-    redraw(top, h("div.row.spread", heading(assignment.title, assignment.due && `Due on ${day(`${assignment.due}T12:00`)}`), actions));
-    redraw(text, taught ? lessonSentences(taught) : h("p.prompt", unmarked(assignment.text)), warnings.map((each) => h("p.note", each)));
-    redraw(results, report(work, address, (row) => showTakes(row, assignment, refresh)));
+    if (differs((each) => each.assignment)) {
+      redraw(top, h("div.row.spread", heading(assignment.title, assignment.due && `Due on ${day(`${assignment.due}T12:00`)}`), actions));
+      redraw(text, taught ? lessonSentences(taught) : h("p.prompt", unmarked(assignment.text)), warnings.map((each) => h("p.note", each)));
+    }
+    if (differs((each) => each)) redraw(results, report(work, address, (row) => showTakes(row, assignment, refresh)));
     stale.show(work.stale);
     if (intake) intake.update([...rows.map((row) => row.learner), ...missing], refresh);
   }
