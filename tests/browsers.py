@@ -57,7 +57,8 @@ class Page:
         return self.run("return [...document.querySelectorAll(arguments[0])].map((each) => each.innerText)", selector)
 
     def find(self, selector, text=""):
-        script = "return [...document.querySelectorAll(arguments[0])].find((e) => e.innerText.includes(arguments[1]))"
+        script = """const shows = (each) => (each.innerText ?? "").includes(arguments[1]);
+            return [...document.querySelectorAll(arguments[0])].find(shows);"""
         return self.until(lambda: self.run(script, selector, text))
 
     def press(self, text, within="main"):

@@ -298,7 +298,7 @@ def test_links_stay_until_dismissed_and_sign_in_the_right_person(page, example):
     page.press("Practise", "nav")
     assert "Your last recording: no speech. The earlier one counts." in page.find(".homework", "✓ Handed in").text
 
-    anas = page.driver.get_cookie("legato")
+    anas = {name: value for name, value in page.driver.get_cookie("legato").items() if name != "domain"}
     page.driver.add_cookie(anas | {"value": links["Ben"].partition("#token=")[2]})  # As his link does in another tab.
     page.press("Progress", "nav")
     page.find("h1", "This browser is now signed in as Ben")
