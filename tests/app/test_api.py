@@ -79,7 +79,7 @@ def test_every_error_is_json_with_its_status(client, example):
     assert client.post("/v1/assess", data={"text": text}).json()["error"]["message"] == "audio: Field required"
     broken = client.post("/v1/assess", content=b"--", headers={"Content-Type": "multipart/form-data"})
     assert failure(broken) == (400, "bad_request")
-    assert failure(client.post("/session", json={"token": "一"})) == (401, "token_needed")
+    assert failure(client.post("/session", json={"token": "一"})) == (404, "not_found")  # To the teacher.
     assert failure(client.get("/v1/assess")) == (405, "wrong_method")
     assert failure(client.get("/v1/nothing")) == (404, "not_found")
     assert failure(client.get(f"/app/attempts/{2**70}")) == (422, "unusable_input")
