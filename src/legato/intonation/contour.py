@@ -13,6 +13,8 @@ from legato.phonetics.phones import APPROXIMANTS, NASALS, Seconds, is_vowel
 STORED_EVERY = 2
 """Frames, for each one that the result keeps."""
 WORD_MARGIN: Seconds = 0.03
+TAIL: Seconds = 0.08
+"""A voice that goes on past a sonorant's end is followed this far, since a rise often reaches its top there."""
 LEAST_RUN = 3
 """Frames. A shorter stretch of voice is not followed."""
 STRAY_FRAMES, STRAY_LEAP = 8, 8.0
@@ -73,12 +75,16 @@ def frames_of(start: Seconds, end: Seconds) -> slice:
 def follow_contour(samples: Samples, words: Sequence[Word]) -> Contour:
     count, phones = frame_count(samples), [phone for word in words for phone in word.phones]
     timed = ((word.start, word.end) for word in words if word.start is not None and word.end is not None)
-    speech = _marked(count, ((start - WORD_MARGIN, end + WORD_MARGIN) for start, end in timed))
+    speech = _marked(count, ((start - WORD_MARGIN, end + TAIL) for start, end in timed))
     vowels = _marked(count, ((phone.start, phone.end) for phone in phones if is_vowel(phone.phone)))
     track = track_pitch(samples, speech, vowels)
-    # A boundary may be a frame or two early, and a rise often reaches its top just there.
     sonorants = _marked(count, ((phone.start, phone.end) for phone in phones if is_sonorant(phone)))
     voiced = np.isfinite(track.hz) & (sonorants | np.roll(sonorants, frame_at(WORD_MARGIN)))
+    # Inside a phrase a voiced consonant only dents the line. At its end, it may hold the last of the tune.
+    for word in (word for word in words if word.ends_phrase):
+        if ends := [phone.end for phone in word.phones if is_sonorant(phone)]:
+            tail = frames_of(ends[-1], ends[-1] + TAIL)
+            voiced[tail] |= np.isfinite(track.hz[tail]) & (track.level[tail] > CREAK_DB)
     _drop_strays(voiced, track.hz)
     if not voiced.any():
         return Contour(track, sonorants, np.full(count, np.nan, np.float32), voiced, np.zeros(count, np.float32))

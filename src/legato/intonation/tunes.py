@@ -6,7 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from legato.assessment import TargetVerdict
-from legato.intonation.contour import WORD_MARGIN, Contour, is_sonorant
+from legato.intonation.contour import TAIL, WORD_MARGIN, Contour, is_sonorant
 from legato.intonation.spoken import SpokenWord
 from legato.phonetics.phones import Seconds
 from legato.phonetics.tunes import NamedTune, Tune
@@ -22,8 +22,8 @@ LEAST_DIP, LEAST_RECOVERY, LEAST_SWING = 1.1, 0.7, 2.5
 """Of a fall-rise."""
 OVERSHOOT = 3.0
 """A rise that ends further than this above the peak before its dip is a plain rise from a low start."""
-FOOT = -2.0
-"""From the speaker's median. No rise ends lower."""
+FOOT, HIGH = -2.0, 5.0
+"""From the speaker's median. No rise ends below the first, and what ends above the second has risen, droop or not."""
 LEVEL_WITHIN = 1.5
 CLEAR = 3.0
 """A tune is contradicted only by a movement of this size."""
@@ -45,7 +45,7 @@ class Movement(NamedTuple):
 
 def movement_of(contour: Contour, focus: SpokenWord, last: SpokenWord) -> Movement | None:
     start, final = focus.nucleus.start, (last.vowels or last.word.phones)[-1]
-    line = contour.over(start + ONSET, last.end + WORD_MARGIN)
+    line = contour.over(start + ONSET, last.end + (TAIL if last.typed.ends_phrase else WORD_MARGIN))
     if len(line) < LEAST_FRAMES:
         return None
     # A running median takes out the short dips and peaks that consonants make, and keeps a steady rise or fall.
@@ -73,6 +73,8 @@ def _shape(movement: Movement) -> Tune:
     lead, start, peak, valley, end, lowest, highest, is_voiced = movement
     fall, recovery = peak - valley, end - valley
     if end - lowest >= LEAST_RISE and end - peak > OVERSHOOT:
+        return "rise"
+    if end >= HIGH and end - lead >= CLEAR and highest - end < HIGH:
         return "rise"
     if fall >= LEAST_DIP and recovery >= max(LEAST_RECOVERY, fall / 3):
         return "fall-rise" if highest - min(lowest, lead) >= LEAST_SWING else "unsure"

@@ -27,10 +27,11 @@ def with_delivery_scores(result: Assessment, limits: DeliveryLimits) -> Assessme
 
 
 def flatness(melody: Gauge | None, limits: DeliveryLimits) -> float:
-    """From 0 to 1 for a level voice. It starts gently, since experts do not mark down one that is merely narrow."""
+    """From 0 to 1 for a level voice. Experts do not mark down one that is merely narrow, so it starts halfway."""
     if melody is None:
         return 0.0
-    return min(max((limits.narrowest - melody.value) / (limits.narrowest - LEVEL_RANGE), 0), 1) ** 2
+    start = (limits.narrowest + LEVEL_RANGE) / 2
+    return min(max((start - melody.value) / (start - LEVEL_RANGE), 0), 1) ** 2
 
 
 def flow_score(words: Sequence[Word], spans: Sequence[Span]) -> float | None:
