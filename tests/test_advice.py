@@ -143,6 +143,10 @@ def test_a_form_in_brackets_always_counts_and_comes_before_a_wrong_sound(text, p
     assert advice_on(text.replace("[", "").replace("]", ""), **planted) == ()
 
 
+def test_words_in_brackets_of_their_own_name_no_link():
+    assert advice_on("My [big] [vest].", links={1: "separate"}, unexpected={1}) == ()
+
+
 def test_repeats_make_one_point():
     (point,) = advice_on("I can go, you can stay, we can talk.", weak=dict.fromkeys((1, 4, 7), "full"))
     assert point.message.endswith("Do the same in “you can stay” and “we can talk”.")

@@ -86,7 +86,8 @@ def test_word_by_word_has_strong_forms_and_a_break_after_each():
         ("Get out fast.", "ɡˈɛdˈaʊt fˈast.", "ɡˈɛtˈaʊt fˈɑːst."),
         ("Long talks.", "lˈɒŋ tˈɔːks.", "lˈɒŋ tˈɔːks."),
         ("[I will] go.", "ˈaɪl ɡˈəʊ.", "ˈaɪl ɡˈəʊ."),
-        ("[Last night].", "lˈas nˈaɪt.", "lˈɑːs nˈaɪt."),
+        ("[Last night].", "lˈasnˈaɪt.", "lˈɑːsnˈaɪt."),
+        ("[Good morning].", "ɡˈʊbmˈɔːnɪŋ.", "ɡˈʊbmˈɔːnɪŋ."),
     ],
 )
 def test_each_voice_is_given_its_own_accent_s_forms_and_what_brackets_name(text, american, british):

@@ -45,7 +45,7 @@ def _with_taught_forms(passage: Passage) -> Assessment:
     """Brackets round several words name their blend, contraction or links, and otherwise a weak form."""
     if not (bracketed := passage.bracketed):
         return passage.result
-    paired = {index for place, index in enumerate(passage.typed) if passage.prompt.teaches_pair(place)}
+    paired = {index for index in bracketed if passage.typed[index].pair_bracketed}
     spans = tuple(_expected(span) if span.first in paired else span for span in passage.spans)
     words = list(passage.words)
     joined = {index for span in spans if span.expected for index in range(span.first, span.last + 1)}

@@ -24,7 +24,9 @@ HABIT_GAIN = 1.5
 SMALL_WORD_SHARE = 0.5
 """A listener guesses a small word from those around it."""
 UNNAMED_IMPORTANCE, MINOR_IMPORTANCE = 0.4, 0.5
-MINOR = frozenset({"DH D", "DH Z", "DH T", "TH F", "NG N", "ZH SH", "ZH JH", "JH ZH", "AA AO", "AO AA", "full vowel"})
+MINOR = frozenset(
+    {"DH D", "DH Z", "DH T", "TH F", "NG N", "N NG", "ZH SH", "ZH JH", "JH ZH", "AA AO", "AO AA", "full vowel"}
+)
 """Mistakes that seldom turn one word into another: they have a low functional load."""
 LEAST_MINOR_HABIT = 3
 """Natives make those too. In a near-native reading, one is advised on only in brackets, or as a habit of this many."""

@@ -66,7 +66,8 @@ def _is_named(target: Target, prompt: Prompt) -> bool:
     """In a sentence that has brackets, only what they name is its target."""
     if not any(word.bracketed for word in prompt.words):
         return True
-    return prompt.teaches_pair(target.word) if target.code in ("link", "blend") else prompt.words[target.word].bracketed
+    word = prompt.words[target.word]
+    return word.pair_bracketed if target.code in ("link", "blend") else word.bracketed
 
 
 def _melody_targets(prompt: Prompt) -> Iterator[Target]:

@@ -96,6 +96,8 @@ def _allophones(phone: str, left: str, right: str, is_first: bool, is_last: bool
         yield _VOICED[phone]
     if phone in _DEVOICED and right in _VOICELESS:
         yield _DEVOICED[phone]
+    if phone == "Y" and left in _BEFORE["Y"]:  # "Want your" has one ch, and either phone may be aligned with it.
+        yield from _BEFORE["Y"][left].split()
     if phone == "DH" and left in _VOICELESS | {"D", "Z"}:
         yield from ("TH", "D")
 

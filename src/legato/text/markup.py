@@ -81,9 +81,12 @@ def bracketed_words(words: Sequence[Typed]) -> tuple[dict[int, int], list[str]]:
 
 def judging_only(prompt: Prompt, brackets: Mapping[int, int]) -> Prompt:
     """`brackets` are from `bracketed_words`. If they hold no weak form, link or blend, they switch nothing off."""
-    words = tuple(replace(word, bracketed=index in brackets) for index, word in enumerate(prompt.words))
-    across = {blend.first for blend in prompt.blends} | {contraction.first for contraction in prompt.contractions}
     paired = {index for index, first in brackets.items() if brackets.get(index + 1) == first}
+    words = tuple(
+        replace(word, bracketed=index in brackets, pair_bracketed=index in paired)
+        for index, word in enumerate(prompt.words)
+    )
+    across = {blend.first for blend in prompt.blends} | {contraction.first for contraction in prompt.contractions}
     has_link = any(liaison_kind(words[index].citation[-1], words[index + 1].citation[0]) for index in paired)
     if not (has_link or paired & across or any(words[index].has_weak_form for index in brackets)):
         return replace(prompt, words=words)

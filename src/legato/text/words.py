@@ -67,6 +67,8 @@ class PromptWord:
     """The prompt marks it with `*asterisks*`."""
     bracketed: bool = False
     """A lesson or a teacher names it, with `[brackets]`."""
+    pair_bracketed: bool = False
+    """One pair of them holds both this word and the next."""
     judged: bool = True
     """False where the prompt has `[brackets]` and this word is outside them."""
     pair_judged: bool = True
@@ -131,14 +133,10 @@ class Prompt:
     draft: Draft | None = None
     """What `text` was made from, if that has asides."""
 
-    def teaches_pair(self, index: int) -> bool:
-        """Whether brackets name this word together with the next."""
-        return self.words[index].pair_judged and all(word.bracketed for word in self.words[index : index + 2])
-
     @property
     def taught_contractions(self) -> tuple[Contraction, ...]:
         """Those that brackets name."""
-        return tuple(each for each in self.contractions if self.teaches_pair(each.first))
+        return tuple(each for each in self.contractions if self.words[each.first].pair_bracketed)
 
     def part(self, first: int, stop: int) -> "Prompt":
         """These words alone, numbered from 0."""

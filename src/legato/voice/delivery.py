@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from legato.advice.forms import citation_in, strong_forms, usual_weak_form
+from legato.advice.links import GLIDES
 from legato.connected.sites import MERGED_WITH_Y
 from legato.phonetics.accents import DEFAULT_ACCENT, Accent, with_flaps
 from legato.phonetics.phones import CONSONANTS, is_vowel, unstressed
@@ -72,10 +73,24 @@ def _join(words: list[tuple[str, ...]], prompt: Prompt, flapping: Accent | None)
     for index, (word, phones) in enumerate(zip(prompt.words, words, strict=True)):
         following = "" if word.ends_phrase else next((each[0] for each in words[index + 1 : index + 3] if each), "")
         in_cluster = len(phones) > 2 and phones[-1] in MERGED_WITH_Y and phones[-2] in CONSONANTS - {"R"}
-        if prompt.teaches_pair(index) and in_cluster and following in CONSONANTS - {"HH", "Y"}:
-            words[index] = phones[:-1]
-        elif flapping:
-            words[index] = with_flaps(phones, flapping, following)
+        if word.pair_bracketed and in_cluster and following in CONSONANTS - {"HH", "Y"}:
+            phones = phones[:-1]
+        words[index] = with_flaps(phones, flapping, following) if flapping else phones
+    for index, (word, after) in enumerate(pairwise(prompt.words)):
+        left, right = words[index : index + 2]
+        is_plain = len(word.readings[0]) == len(after.readings[0]) == 1 and not word.ends_phrase
+        if not (word.pair_bracketed and is_plain and left and right):
+            continue
+        # At a space the voices release the consonant, which is what such a lesson teaches not to do.
+        if {left[-1], right[0]} <= CONSONANTS:
+            words[index : index + 2] = (), (*_before(right[0], left), *right)
+        elif right[0].endswith("1") and (glide := GLIDES.get(unstressed(left[-1]))):
+            words[index : index + 2] = (), (*left, glide, *right)
+
+
+def _before(following: str, word: tuple[str, ...]) -> tuple[str, ...]:
+    """A d that is held before the lips close is made with the lips, as in *goob morning*."""
+    return (*word[:-1], "B") if word[-1] == "D" and following in ("M", "B") and is_vowel(word[-2]) else word
 
 
 def _set_focus(words: list[tuple[str, ...]], prompt: Prompt) -> None:
@@ -128,4 +143,6 @@ def _punctuation(prompt: Prompt) -> list[str]:
         * word.ends_phrase
         for word, written in zip(prompt.words, typed, strict=True)
     ]
+    if all(marks):  # The voices run a list of single words together, unless each is a sentence.
+        marks = ["." if mark == "," else mark for mark in marks]
     return [*marks[:-1], marks[-1] if marks[-1] in ("?", "!") else "."]

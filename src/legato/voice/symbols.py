@@ -72,8 +72,8 @@ def _vowel(phone: str, rest: Sequence[str], accent: Accent, opens_word: bool) ->
     closed_by_r = after == "R" and not (len(rest) > 1 and is_vowel(rest[1]))
     if closed_by_r and quality in _WITH_R:
         return _WITH_R[quality]
-    if opens_word and not rest and phone in ("ER0", "IY0"):
-        return _VOWELS[quality]  # Alone, the short symbols of *her* and *he* come out as the article.
+    if opens_word and not rest and phone == "ER0":
+        return _VOWELS[quality]  # Alone, the short symbol of *her* comes out as the article.
     if phone == "AH0" and opens_word and (not rest or any(map(is_vowel, rest))):
         return "ɐ"
     if accent == "us" and quality == "AO" and after in _AFTER_CLOTH_VOWEL:
