@@ -10,12 +10,14 @@ from numpy.typing import NDArray
 from legato.acoustics.sounds import SILENCE
 from legato.acoustics.spectra import FRAME, HOP
 from legato.alignment.aligner import AlignedPhone, Alignment
-from legato.alignment.fit import NO_LIKENESS, gop_cost, speaking
+from legato.alignment.fit import gop_cost, speaking
 from legato.alignment.speech import AlignedSpeech
 from legato.audio import Recording, Samples
 
 EDGE = 5
 """Frames. Speech that comes so near to where the sound stops was broken off."""
+ABSENT = 5.0
+"""The mean GOP cost of a phone that is not there. One that is there fits less well than usual at the very edge."""
 FADED_DB = 20.0
 """A voice this far under its usual level has died away by itself."""
 
@@ -66,7 +68,7 @@ def _is_broken(
 ) -> bool:
     """Whether a loss lies inside the word, or beside an outer phone of it that is not there."""
     first, last = phones[0], phones[-1]
-    lacks_start, lacks_end = (gop_costs[phone.start : phone.end].mean() > NO_LIKENESS for phone in (first, last))
+    lacks_start, lacks_end = (gop_costs[phone.start : phone.end].mean() > ABSENT for phone in (first, last))
     return any(
         (first.start < start and end < last.end and start < end)
         or (lacks_start and start - EDGE <= first.start <= end + EDGE)

@@ -34,6 +34,8 @@ WRONG_PROMPTS, PASSAGE = 3, 10
 """For each recording: how many other sentences are tried, and how many make a long text."""
 TALK_RECORDINGS, TALK_TRIALS = (10, 60), 100
 """About half a minute of other sentences, or some minutes, by turns."""
+LIKE_BY_CHANCE = 0.01
+"""The share of wrong prompts that may pass on their likeness."""
 LEAD_IN = 25
 """Frames. An excerpt gets so much of its recording's own start on each side, as the quiet of the same room."""
 
@@ -78,6 +80,11 @@ def script_trials(speech: Sequence[Utterance], model: AcousticModel, costs: Cost
 
 def turned_away(trials: Trials, least: EvidenceThresholds) -> dict[str, float]:
     return {name: fmean(not fit.is_on_script(least) for fit in trials[name]) for name in WEIGHTS if name in trials}
+
+
+def least_likeness(trials: Trials) -> float:
+    """It serves poor readers, but the encoder knows most of ours too well. So it is set by the wrong prompts alone."""
+    return round(float(np.quantile([fit.likeness for fit in trials[OTHER]], 1 - LIKE_BY_CHANCE)), 2)
 
 
 def merit_of(trials: Trials, least: EvidenceThresholds) -> float:

@@ -31,12 +31,19 @@ from legato.evaluation.classrooms import BABBLE_DB, BABBLE_VOICES, under_babble
 from legato.evaluation.slips import with_extra_word, without_word
 from legato.runtime import ENCODER_DESCRIPTION, write_json
 from legato.text import read_prompt
-from legato.training.script_trials import WELL_SAID, held_out_sample, merit_of, script_trials, turned_away
+from legato.training.script_trials import (
+    WELL_SAID,
+    held_out_sample,
+    least_likeness,
+    merit_of,
+    script_trials,
+    turned_away,
+)
 from legato.training.speech import Utterance
 
 COST_STEPS = {"skip": 4.0, "unscripted": 8.0, "first_try": 8.0}
 THRESHOLD_STEPS = {
-    **dict.fromkeys(("least_match", "least_short_match", "least_likeness", "least_word_likeness"), 0.04),
+    **dict.fromkeys(("least_match", "least_short_match", "least_word_likeness"), 0.04),
     **dict.fromkeys(("opening_share", "long_match_share", "luck"), 0.04),
 }
 FALSE_SLIP, WELL_SAID_SKIPPED = "a slip is reported in an unedited reading", "a well said word is called skipped"
@@ -74,13 +81,19 @@ def fit_thresholds(speech: Sequence[Utterance], folder: Path) -> None:
     slips = cache(lambda costs: slip_rates(readings, costs))
     costs = coordinate_search(start, COST_STEPS, lambda costs: _slip_merit(slips(costs)))
     _report(costs, slips(start), slips(costs))
+    evidence = fit_evidence(speech, model, costs)
+    write_json(folder / ENCODER_DESCRIPTION, replace(model.description, costs=costs, evidence=evidence))
+
+
+def fit_evidence(speech: Sequence[Utterance], model: AcousticModel, costs: Costs) -> EvidenceThresholds:
     trials = script_trials(speech, model, costs)
     usual = replace(model.description.evidence, **{n: getattr(EvidenceThresholds(), n) for n in THRESHOLD_STEPS})
+    usual = replace(
+        usual, least_likeness=least_likeness(trials), least_confidence=least_confidence(held_out_sample(speech), model)
+    )
     evidence = coordinate_search(usual, THRESHOLD_STEPS, lambda least: merit_of(trials, least), 3)
     _report(evidence, turned_away(trials, usual), turned_away(trials, evidence), " is turned away")
-    evidence = replace(evidence, least_confidence=least_confidence(held_out_sample(speech), model))
-    log.info("a noisy recording needs a confidence of %.2f", evidence.least_confidence)
-    write_json(folder / ENCODER_DESCRIPTION, replace(model.description, costs=costs, evidence=evidence))
+    return evidence
 
 
 def least_confidence(sample: Sequence[Utterance], model: AcousticModel) -> float:
