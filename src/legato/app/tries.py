@@ -33,7 +33,7 @@ class Point:
     ipa: str = ""
 
 
-class Heard(NamedTuple):
+class PointVerdict(NamedTuple):
     made: bool | None
     """None without a sure verdict."""
     fault: bool = False
@@ -51,7 +51,7 @@ class Difference:
 
 def compare_tries(earlier: Assessment, later: Assessment) -> Difference:
     before, now = points(earlier), points(later)
-    difference, unheard = Difference([], [], [], []), Heard(None)
+    difference, unheard = Difference([], [], [], []), PointVerdict(None)
     for point in sorted(before | now, key=lambda point: point.place):
         was, result = before.get(point, unheard), now.get(point, unheard)
         if was.fault and result.made is None:
@@ -84,7 +84,7 @@ def typed_words(result: Assessment) -> list[Word]:
     return [word for word in result.words if word.status != "added"]
 
 
-def points(result: Assessment) -> dict[Point, Heard]:
+def points(result: Assessment) -> dict[Point, PointVerdict]:
     words = typed_words(result)
     texts = [word.text or "" for word in words]
     times = Counter(map(str.casefold, texts))
@@ -106,43 +106,43 @@ def points(result: Assessment) -> dict[Point, Heard]:
     for span in result.spans:
         first, last = (sum(word.status != "added" for word in result.words[:end]) for end in (span.first, span.last))
         point = Point(first, "one word", name(first, last + 1 - first))
-        found[point] = Heard(_WAS_MADE.get(span.verdict), span.fault)
+        found[point] = PointVerdict(_WAS_MADE.get(span.verdict), span.fault)
     return found
 
 
-def _of_word(word: Word) -> Iterator[tuple[Kind, int, Heard]]:
+def _of_word(word: Word) -> Iterator[tuple[Kind, int, PointVerdict]]:
     """Each with the number of words that it spans."""
-    yield "not heard", 1, Heard(word.status == "said", word.status == "skipped")
+    yield "not heard", 1, PointVerdict(word.status == "said", word.status == "skipped")
     if word.status != "said":
         return
     if word.reduction:
-        yield "weak form", 1, Heard(_WAS_MADE.get(word.reduction.verdict), word.reduction.fault)
+        yield "weak form", 1, PointVerdict(_WAS_MADE.get(word.reduction.verdict), word.reduction.fault)
     if word.liaison:
-        yield "link", 2, Heard(_WAS_MADE.get(word.liaison.verdict), word.liaison.fault)
+        yield "link", 2, PointVerdict(_WAS_MADE.get(word.liaison.verdict), word.liaison.fault)
     if word.stress:
-        yield "stress", 1, Heard(_WAS_MADE.get(word.stress.verdict), word.stress.fault)
+        yield "stress", 1, PointVerdict(_WAS_MADE.get(word.stress.verdict), word.stress.fault)
     if word.focus:
-        yield "focus", 1, Heard(_WAS_MADE.get(word.focus.verdict), word.focus.fault)
+        yield "focus", 1, PointVerdict(_WAS_MADE.get(word.focus.verdict), word.focus.fault)
     if word.tune:
-        yield "tune", 1, Heard(_WAS_MADE.get(word.tune.verdict), word.tune.fault)
-    yield "pause", 2, Heard(word.pause is None, word.pause is not None and word.pause.fault)
-    yield "extra vowel", 1, Heard(not word.inserted, bool(word.inserted))
+        yield "tune", 1, PointVerdict(_WAS_MADE.get(word.tune.verdict), word.tune.fault)
+    yield "pause", 2, PointVerdict(word.pause is None, word.pause is not None and word.pause.fault)
+    yield "extra vowel", 1, PointVerdict(not word.inserted, bool(word.inserted))
 
 
-def _slips(result: Assessment) -> Iterator[tuple[int, Heard]]:
+def _slips(result: Assessment) -> Iterator[tuple[int, PointVerdict]]:
     """For each word that was said, but the last: whether the reader went straight on to the next."""
     typed = [index for index, word in enumerate(result.words) if word.status != "added"]
     for place, (index, following) in enumerate(pairwise(typed)):
         if result.words[index].status == "said":
             slipped = any(word.slip in HESITATIONS for word in result.words[index + 1 : following])
-            yield place, Heard(not slipped, slipped)
+            yield place, PointVerdict(not slipped, slipped)
 
 
-def _of_phones(word: Word) -> Iterator[tuple[str, Heard]]:
+def _of_phones(word: Word) -> Iterator[tuple[str, PointVerdict]]:
     """By the sound and not its position, since two readings may be aligned to different forms of a word."""
     for sound in dict.fromkeys(phone.ipa for phone in word.phones):
         own = [phone for phone in word.phones if phone.ipa == sound]
         if any(phone.is_mistaken for phone in own):
-            yield sound, Heard(False, True)
+            yield sound, PointVerdict(False, True)
         else:
-            yield sound, Heard(all(phone.verdict == "right" for phone in own) or None)
+            yield sound, PointVerdict(all(phone.verdict == "right" for phone in own) or None)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from legato.app.tries import Heard, Point, points, typed_words
+from legato.app.tries import Point, PointVerdict, points, typed_words
 from legato.assessment import Assessment, Phrase, Word
 from legato.phonetics.tunes import ARROWS, Tune
 from legato.reports.overview import extent
@@ -83,7 +83,7 @@ def _forms(imitation: Assessment, speaker: Assessment) -> Iterator[tuple[Trait, 
     own = points(imitation)
     used: list[Point] = [point for point, heard in points(speaker).items() if heard.made and point.kind in _COPIED]
     for point in sorted(used, key=lambda point: point.place):
-        yield Trait(point.words, point.kind), own.get(point, Heard(None)).made
+        yield Trait(point.words, point.kind), own.get(point, PointVerdict(None)).made
 
 
 def _phrases(imitation: Assessment, speaker: Assessment) -> Iterator[tuple[Trait, bool | None]]:
