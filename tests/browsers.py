@@ -75,8 +75,11 @@ class Page:
         self.until(lambda: self.run(script, self.find(selector, text)))
 
     def record(self, samples):
-        """By keyboard. It returns once the recording is under way."""
-        padded = np.pad(samples, (SAMPLE_RATE, 3 * SAMPLE_RATE))
+        """By keyboard. It returns once the recording is under way.
+
+        A busy machine drops some of a live microphone's sound, so the speaker reads again until the recording stops.
+        """
+        padded = np.tile(np.pad(samples, (SAMPLE_RATE, 3 * SAMPLE_RATE)), 5)
         (self.folder / "microphone.wav").write_bytes(encode(padded, codec="pcm_s16le"))
         if self.is_chromium:
             self.driver.set_permissions("microphone", "granted")
