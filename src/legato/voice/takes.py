@@ -55,8 +55,9 @@ def _takes(voice: Voice, assessor: Assessor, text: str) -> Iterator[Take]:
     for number, speed in enumerate(SPEEDS[: None if len(prompt.words) <= LONGEST_RETAKEN else 1], 1):
         samples = voice.fluently(prompt, speed)
         result = assessor.assess(Recording(samples), text, accent=voice.accent)
-        # The voice takes no direction on its pitch, so what arrows and asterisks name is laid over it.
-        if _names_melody(prompt) and result.status == "ok":
+        # The voice takes no direction on its pitch, so a tune is laid over it where it has none, or one is named.
+        is_flat = result.delivery.melody is not None and result.delivery.melody.fault
+        if (is_flat or _names_melody(prompt)) and result.status == "ok":
             samples = resynthesise(Recording(samples), result)
             result = assessor.assess(Recording(samples), text, accent=voice.accent)
         yield Take(samples, result, number)
