@@ -36,6 +36,7 @@ def test_boundaries_account_for_every_recording(timit, tmp_path):
     assert [[each["id"] for each in found[key]] for key in ("not_compared", "left_out")] == [[e.id] for e in timit[3:5]]
     assert found["words"]["units"] == len(labelled([entry.path("labels") for entry in timit[:2]], "words"))
     assert found["words"]["within_ms"]["100"]["value"] > 0.8
+    assert abs(found["rhythm_bias"]["percent_v"]["value"]) < 5
     assert "gone.wav" in legato("evaluate", "boundaries", corpus).stdout
 
 

@@ -19,12 +19,15 @@ from legato.errors import InputError
 from legato.evaluation.bootstrap import BootstrapEstimate, estimate_mean
 from legato.phonetics.labels import to_arpabet
 from legato.phonetics.phones import Seconds, is_vowel
+from legato.rhythm.labelled import read_segments
+from legato.rhythm.measures import measure_rhythm
 from legato.text.prompt import parse_prompt
 from legato.textgrid import Interval, Tier, find_tier
 
 TOLERANCES = 10, 25, 50, 100
 """In ms."""
 MISSED = math.inf
+RHYTHM_MEASURES = ("percent_v", "npvi_v")
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,8 @@ class BoundaryFigures:
     """Words of those recordings' prompts that the tier lacks."""
     words: BoundaryAccuracy | None
     phones: BoundaryAccuracy | None
+    rhythm_bias: dict[str, BootstrapEstimate]
+    """Our value of each of `RHYTHM_MEASURES` less that from the reference's phones, averaged over recordings."""
     incomplete: list[LeftOut]
     """Recordings that did not align, or in which a word has no place."""
     not_compared: list[LeftOut]
@@ -69,6 +74,7 @@ class BoundaryErrors:
     word_errors: list[float] = field(default_factory=list)
     phone_errors: list[float] = field(default_factory=list)
     reference_phones: int = 0
+    rhythm_errors: dict[str, float] = field(default_factory=dict)
     fault: str | None = None
 
 
@@ -103,6 +109,7 @@ def measure_boundaries(
         words_without_reference=sum(typed for typed, _ in compared) - referenced,
         words=_accuracy([c.word_errors for c in comparisons], speakers, referenced),
         phones=_accuracy([c.phone_errors for c in comparisons], speakers, sum(c.reference_phones for c in comparisons)),
+        rhythm_bias=_rhythm_bias(comparisons, speakers),
         incomplete=[
             LeftOut(entry.id, f"skipped {' '.join(c.skipped)}" if c.status == "ok" else c.status)
             for entry, c in result.done
@@ -128,6 +135,10 @@ def compare(assessment: Assessment, tiers: Sequence[Tier] | None) -> BoundaryErr
     except InputError as error:
         comparison.fault = str(error)
         return comparison
+    reference = measure_rhythm(read_segments(find_tier(tiers, "phones")))
+    for name in RHYTHM_MEASURES if assessment.rhythm else ():
+        if None not in (values := (getattr(assessment.rhythm, name), getattr(reference, name))):
+            comparison.rhythm_errors[name] = values[0] - values[1]
     middles = [(phone.start + phone.end) / 2 for phone in phones]
     for index, word in words.items():
         inside = phones[slice(*np.searchsorted(middles, (word.start, word.end)))]
@@ -161,6 +172,16 @@ def _errors(ours: Word | Phone, theirs: Interval) -> tuple[float, float]:
         return MISSED if one is None else round(1000 * abs(one - other), 3)
 
     return apart(ours.start, theirs.start), apart(ours.end, theirs.end)
+
+
+def _rhythm_bias(comparisons: Sequence[BoundaryErrors], speakers: Sequence[str]) -> dict[str, BootstrapEstimate]:
+    bias = {}
+    for name in RHYTHM_MEASURES:
+        if rows := [row for row, comparison in enumerate(comparisons) if name in comparison.rhythm_errors]:
+            bias[name] = estimate_mean(
+                [comparisons[row].rhythm_errors[name] for row in rows], [speakers[r] for r in rows]
+            )
+    return bias
 
 
 def _accuracy(by_recording: Sequence[list[float]], speakers: Sequence[str], units: int) -> BoundaryAccuracy | None:

@@ -32,6 +32,7 @@ def boundary_lines(figures: BoundaryFigures) -> Lines:
             ["mean error, ms", *(figure(found.mean_error_ms, 1) for found in columns.values())],
         )
         yield "A word that was not placed counts as a miss. Phones count only where they matched."
+        yield from (f"Bias of {name}: {figure(bias, 1)}" for name, bias in figures.rhythm_bias.items())
         yield INTERVALS
     yield from recording_lines("Not wholly placed", figures.incomplete)
     yield from recording_lines("Not wholly compared", figures.not_compared)
