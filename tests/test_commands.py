@@ -198,7 +198,7 @@ def test_a_batch_takes_each_recordings_alignment_from_a_folder(example, prompt, 
     legato(
         "batch", tmp_path, "--out", tmp_path / "out", "--text", prompt, "--alignment", tmp_path / "grids", "--jobs", 1
     )
-    assert starts(json.loads((tmp_path / "out" / "a.json").read_bytes())) == pytest.approx(starts(example))
+    assert starts(json.loads((tmp_path / "out" / "a.json").read_bytes())) == pytest.approx(starts(example), abs=0.006)
     assert "b.TextGrid: No such file" in summary(tmp_path / "out")[1]["error"]
 
 

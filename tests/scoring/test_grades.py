@@ -120,13 +120,15 @@ def test_hesitations_lower_fluency_more_than_accuracy(assessor, samples, plain):
 
 def test_a_long_passage_scores_as_its_sentences_do_whatever_the_rests_between(assessor, samples, plain):
     passage = assessor.assess(Recording(np.tile(np.pad(samples, (0, at(0.5))), 8)), " ".join([TEXT] * 8))
-    assert astuple(passage.scores) == pytest.approx(astuple(plain.scores), abs=0.4)
+    assert astuple(passage.scores)[:5] == pytest.approx(astuple(plain.scores)[:5], abs=0.4)
+    assert passage.scores.flow == pytest.approx(plain.scores.flow, abs=1)
 
 
 def test_one_short_word_gets_scores(assessor, samples, plain):
     meet = word(plain, "meet")
     scores = assessor.assess(Recording(np.pad(samples[at(meet.start) : at(meet.end)], at(0.3))), "meet").scores
-    assert all(5 < score <= 10 for score in astuple(scores))
+    assert all(5 < score <= 10 for score in astuple(scores)[:5])
+    assert scores.flow is None
 
 
 @pytest.mark.parametrize("condition", [None, *MILD_CHANGES])

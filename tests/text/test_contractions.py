@@ -91,7 +91,7 @@ def hear():
     ("said", "typed", "clitic"),
     [
         ("Tomorrow I'll bring the car.", "Tomorrow I will bring the car.", 2),
-        ("Perhaps we've met before.", "Perhaps we have met before.", 2),
+        ("Perhaps I've lost it.", "Perhaps I have lost it.", 2),
         ("Maybe it's broken again.", "Maybe it is broken again.", 2),
         ("They don't open early.", "They do not open early.", 2),
     ],
