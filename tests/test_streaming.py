@@ -12,7 +12,7 @@ import legato
 from legato import Assessor, InputError
 from legato.audio import read_array, read_audio
 from legato.runtime import DATA
-from legato.streaming.passage import Passage
+from legato.streaming.passage import LivePassage
 
 RATE = 16_000
 TEXT = (DATA / "example.txt").read_text().strip()
@@ -115,8 +115,10 @@ def test_a_reader_who_skips_a_page_is_found_again(assessor):
 
 
 def test_a_step_of_a_long_reading_searches_no_more_than_an_early_one(assessor, monkeypatch):
-    searched, search = [], Passage.search
-    monkeypatch.setattr(Passage, "search", lambda self, scores: searched.append(len(scores)) or search(self, scores))
+    searched, search = [], LivePassage.search
+    monkeypatch.setattr(
+        LivePassage, "search", lambda self, scores: searched.append(len(scores)) or search(self, scores)
+    )
     steps = follow(assessor.stream(f"{TEXT} " * 5, sample_rate=RATE), *[SPEECH] * 5, hush(2), chunk=1)
     assert next(time for time, step in steps if step.finished) > 4.8 * len(SPEECH) / RATE
     assert max(searched[len(searched) // 2 :]) <= max(searched[: len(searched) // 2]) + 100

@@ -145,7 +145,7 @@ class Assessor:
         rhythm = measure_rhythm(timing_of(speech), self.pauses)
         # Where there was no prompt, nothing can have been left out of it.
         grading = models.grader.grade(phone_tables(speech), 1.0 if result.recognised else completeness_of(speech))
-        rivals = find_rivals(speech, models.pronunciation, evidence.is_clear)
+        rivals = find_rivals(speech, models.pronunciation, evidence.is_clear, result.accent)
         inserted = find_insertions(speech, models.pronunciation.shortest_insertion, evidence.is_clear)
         words, position = list_words(speech, reductions, liaisons, rivals, inserted)
         words, habits = judge_phones(grading.marks.written_on(words, position), models.pronunciation)

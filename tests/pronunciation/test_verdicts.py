@@ -87,3 +87,10 @@ def test_spanish_speakers_show_their_habits_and_americans_hardly_any(assessor, c
     assert sum(map(bool, spanish)) >= 4
     assert {("Z", "S"), ("IH", "IY"), ("V", "B")} & {(habit.phone, habit.heard) for own in spanish for habit in own}
     assert sum(map(bool, american)) <= 3
+
+
+def test_british_vowels_are_no_mistake_where_british_is_taught(assessor, corpora):
+    path = corpora / "accent-archive" / "audio" / "english11.opus"
+    text = next(e.text for e in read_corpus(corpora / "accent-archive") if e.id == "english11")
+    heard = {(phone, said) for _, phone, _, said in mistakes(assessor.assess(path, text, accent="gb"))}
+    assert heard.isdisjoint({("AE1", "AA"), ("AA1", "OW")})

@@ -19,7 +19,7 @@ from legato.alignment.losses import find_losses
 from legato.alignment.offset import find_offset
 from legato.alignment.script import align_learner
 from legato.alignment.speech import AlignedSpeech
-from legato.alignment.takes import Take, find_take
+from legato.alignment.takes import ReadingTake, find_take
 from legato.audio import Recording, Samples
 from legato.text.words import Prompt
 
@@ -72,7 +72,7 @@ def with_boundaries(speech: AlignedSpeech, path: Path, encode: Encode) -> Aligne
     return replace(speech, alignment=found, unshifted=True, warnings=(warning,) * (abs(offset) >= NOTEWORTHY_OFFSET))
 
 
-def _take_warnings(take: Take, left_out: int) -> tuple[str, ...]:
+def _take_warnings(take: ReadingTake, left_out: int) -> tuple[str, ...]:
     times = f"from {take.start * FRAME:.1f} to {take.end * FRAME:.1f} s"
     if take.is_repeat:
         return (f"There are two readings of the text, or more. Only the last, {times}, was assessed.",)

@@ -48,7 +48,7 @@ FIRST_TRY_WORDS, FIRST_TRY_PHONES, FIRST_TRY_SHARE = 3, 5.0, 0.7
 
 
 @dataclass(frozen=True)
-class Take:
+class ReadingTake:
     start: int
     end: int
     is_repeat: bool = False
@@ -71,7 +71,7 @@ class _Burst(NamedTuple):
 
 def find_take(
     scores: Matrix, speaking: NDArray[np.bool_], found: Alignment, prompt: Prompt, encoder: EncoderDescription
-) -> Take | None:
+) -> ReadingTake | None:
     """`found` aligns the whole recording. None where all the speech is the one reading, or where none stands out."""
     finder, total = _Finder(scores, speaking, prompt, encoder), len(scores)
     if not (stretches := finder.unscripted(found)) or sum(stretches) < SHORTEST_TALK:
@@ -101,7 +101,7 @@ def find_take(
     if kept and min(whole.places, default=0) < kept[0] and sum(stretches) < SLIP_SHARE * finder.spoken(0, total):
         return None  # The reader went back a few words, but not to the top.
     is_amid_speech = finder.spoken(0, total) - finder.spoken(start, span.end) >= SHORTEST_TALK
-    return Take(start, span.end, is_repeat) if is_amid_speech else None
+    return ReadingTake(start, span.end, is_repeat) if is_amid_speech else None
 
 
 def best_fit(scores: Matrix, speaking: NDArray[np.bool_], prompt: Prompt, encoder: EncoderDescription) -> ScriptFit:

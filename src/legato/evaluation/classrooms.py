@@ -27,7 +27,7 @@ def measure_classrooms(
     """The other voices come from `corpus`. Where nobody else reads an entry's text, its own reading comes first."""
 
     def try_out(entry: Entry) -> list[Outcome]:
-        return list(_Trials(entry, corpus, assessor).outcomes())
+        return list(_ClassroomTrials(entry, corpus, assessor).outcomes())
 
     return tally(process_entries(progress(entries, "Assessing"), try_out), assessor.models.fingerprints)
 
@@ -38,7 +38,7 @@ def under_babble(samples: Samples, voices: Sequence[Samples], snr_db: float, rng
     return (samples + babble * (samples.std() / np.std(babble) * 10 ** (-snr_db / 20))).astype(np.float32)
 
 
-class _Trials:
+class _ClassroomTrials:
     def __init__(self, entry: Entry, corpus: Sequence[Entry], assessor: Assessor) -> None:
         self._entry, self._assessor, self._rng = entry, assessor, seeded_for(entry)
         self._samples = recording_of(entry).samples

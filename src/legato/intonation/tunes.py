@@ -29,7 +29,7 @@ CLEAR = 3.0
 """A tune is contradicted only by a movement of this size."""
 
 
-class Movement(NamedTuple):
+class PitchMovement(NamedTuple):
     """The line comes from `lead`, falls furthest from `peak` to `valley`, and ends at `end`."""
 
     lead: float
@@ -43,7 +43,7 @@ class Movement(NamedTuple):
     """Whether the pitch can be followed to the end, and is not lost in creak or breath."""
 
 
-def movement_of(contour: Contour, focus: SpokenWord, last: SpokenWord) -> Movement | None:
+def movement_of(contour: Contour, focus: SpokenWord, last: SpokenWord) -> PitchMovement | None:
     start, final = focus.nucleus.start, (last.vowels or last.word.phones)[-1]
     line = contour.over(start + ONSET, last.end + (TAIL if last.typed.ends_phrase else WORD_MARGIN))
     if len(line) < LEAST_FRAMES:
@@ -56,10 +56,10 @@ def movement_of(contour: Contour, focus: SpokenWord, last: SpokenWord) -> Moveme
     ending = [phone for phone in last.word.phones if phone.start >= final.start and is_sonorant(phone)]
     is_voiced = contour.voiced_share(ending or [final]) >= LEAST_VOICED_SHARE
     lead, first, peak, low, end, lowest, highest = map(float, (*points, line.min(), line.max()))
-    return Movement(lead, first, peak, low, end, lowest, highest, is_voiced)
+    return PitchMovement(lead, first, peak, low, end, lowest, highest, is_voiced)
 
 
-def tune_of(movement: Movement | None) -> Tune:
+def tune_of(movement: PitchMovement | None) -> Tune:
     if movement is None:
         return "unsure"
     tune = _shape(movement)
@@ -69,7 +69,7 @@ def tune_of(movement: Movement | None) -> Tune:
     return tune
 
 
-def _shape(movement: Movement) -> Tune:
+def _shape(movement: PitchMovement) -> Tune:
     lead, start, peak, valley, end, lowest, highest, is_voiced = movement
     fall, recovery = peak - valley, end - valley
     if end - lowest >= LEAST_RISE and end - peak > OVERSHOOT:
@@ -85,7 +85,7 @@ def _shape(movement: Movement) -> Tune:
     return "level" if is_voiced and highest - lowest < LEVEL_WITHIN else "unsure"
 
 
-def judge_tune(expected: NamedTune, movement: Movement | None) -> TargetVerdict:
+def judge_tune(expected: NamedTune, movement: PitchMovement | None) -> TargetVerdict:
     """A rise and a fall-rise shade into each other, as do a fall and a fall-rise that ends in creak."""
     heard = tune_of(movement)
     if heard == expected:

@@ -12,9 +12,10 @@ from legato.acoustics.spectra import Matrix
 from legato.alignment.fit import speaking
 from legato.alignment.speech import AlignedSpeech
 from legato.assessment import Rival
+from legato.phonetics.accents import DEFAULT_ACCENT, Accent
 from legato.pronunciation.description import PronunciationDescription
 from legato.pronunciation.priors import DROPPED, KINDS, LOG_PRIORS
-from legato.pronunciation.variants import PAUSE, Variants, variants_in
+from legato.pronunciation.variants import BRITISH_QUALITIES, PAUSE, Variants, variants_in
 
 MOST_ODDS = 12.0
 LONGEST_CONTEXT = 15
@@ -46,10 +47,10 @@ class PhoneLikelihoods(NamedTuple):
 
 
 def find_rivals(
-    speech: AlignedSpeech, description: PronunciationDescription, is_clear: Callable[[int], bool]
+    speech: AlignedSpeech, description: PronunciationDescription, is_clear: Callable[[int], bool], accent: Accent
 ) -> dict[int, Rival]:
     """By the index of the segment. `is_clear` says whether the recording keeps enough detail at a frame."""
-    likelihoods = phone_likelihoods(speech)
+    likelihoods = phone_likelihoods(speech, accent)
     columns = (column.tolist() for column in (likelihoods.rows, *best_rivals(likelihoods, description)))
     return {
         row: Rival(None if rival == DROPPED else _AS_HEARD[rival], odds, share)
@@ -78,12 +79,14 @@ def best_rivals(
     return best[1], odds[best].clip(-MOST_ODDS, MOST_ODDS).round(1), shares.round(2)
 
 
-def phone_likelihoods(speech: AlignedSpeech) -> PhoneLikelihoods:
+def phone_likelihoods(speech: AlignedSpeech, accent: Accent = DEFAULT_ACCENT) -> PhoneLikelihoods:
     """For the phones whose pronunciation the dictionary knows."""
     judged = list(_with_variants(speech))
     rows = np.array([row for row, _ in judged], np.intp)
     aligned = np.array([segment.sound for segment in speech.alignment.segments], np.intp)
     accepted = np.array([variants.sounds for _, variants in judged], bool).reshape(len(rows), len(SOUNDS))
+    if accent == "gb":
+        accepted |= BRITISH_QUALITIES[aligned[rows]]
     logits, gop = (
         scores - np.where(accepted, scores, IMPOSSIBLE).max(axis=1, keepdims=True)
         for scores in (speech.phone_logits[rows], _mean_log_probabilities(speech)[rows])

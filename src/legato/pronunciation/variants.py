@@ -39,6 +39,10 @@ _BEFORE = {
 }
 """Mergers and assimilations, by the phone that follows."""
 
+_IN_BRITISH = {"AA": "OW", "AE": "AA AH", "AO": "OW UH", "ER": "AH UH EH", "OW": "EY UH", "AH0": "AH"}
+BRITISH_QUALITIES = np.array([np.isin(SOUNDS, _IN_BRITISH.get(sound, "").split()) for sound in SOUNDS])
+"""Targets by the American vowels that the recogniser takes their standard British qualities for."""
+
 
 class Variants(NamedTuple):
     sounds: NDArray[np.bool_]

@@ -7,7 +7,7 @@ from legato.acoustics.description import Costs
 from legato.alignment.emissions import emissions
 from legato.alignment.fit import LEAP, speaking
 from legato.streaming.frames import RecentFrames
-from legato.streaming.passage import WORDS, Passage, PassedWord
+from legato.streaming.passage import WORDS, LivePassage, PassedWord
 from legato.text.words import Prompt
 
 LONGEST_SEARCH, KEPT = 700, 400
@@ -41,7 +41,7 @@ class Step:
 class Follower:
     def __init__(self, prompt: Prompt, costs: Costs, frames: RecentFrames) -> None:
         self._prompt, self._costs, self._frames = prompt, costs, frames
-        self._passage = Passage(prompt, 0, costs)
+        self._passage = LivePassage(prompt, 0, costs)
         self._elsewhere = 0
         self.step = Step()
 
@@ -79,7 +79,7 @@ class Follower:
         if len(self._prompt.words) <= WORDS:
             return None
         first, self._elsewhere = self._elsewhere, (self._elsewhere + WORDS * 3 // 4) % len(self._prompt.words)
-        passage = Passage(self._prompt, first, self._costs, free_start=True)
+        passage = LivePassage(self._prompt, first, self._costs, free_start=True)
         passed = passage.search(emissions(self._frames.probabilities))
         read, evidence = _supported(passed, passed[0].word if passed else first)
         return read[0] if evidence >= EVIDENCE_ELSEWHERE and len(read) > 1 else None
@@ -93,7 +93,7 @@ class Follower:
         self._frames.forget(max(len(self._frames.probabilities) - LONGEST_SEARCH, 0))
 
     def _start_after(self, word: PassedWord) -> None:
-        self._passage = Passage(self._prompt, word.word + 1, self._costs)
+        self._passage = LivePassage(self._prompt, word.word + 1, self._costs)
         self._frames.forget(word.end)
 
 

@@ -26,7 +26,7 @@ class PassedWord(NamedTuple):
     """For each phone, from 0 for no likeness to 1 for a perfect fit, as in `alignment.fit`."""
 
 
-class Passage:
+class LivePassage:
     def __init__(self, prompt: Prompt, first: int, costs: Costs, free_start: bool = False) -> None:
         """With `free_start`, the reader is as likely to be at any of its words as at the first."""
         self.first = first

@@ -25,14 +25,14 @@ def html_text(html: str, *, keep_lines: bool = False) -> str:
     >>> html_text("<p>Fish &amp; <b>chips</b>.</p><script>go()</script><p>Tea.</p>")
     'Fish & chips.\\n\\nTea.'
     """
-    reader = _Reader(keep_lines or not re.search(r"(?i)<(?:p|br|div|li)\b", html))
+    reader = _HtmlReader(keep_lines or not re.search(r"(?i)<(?:p|br|div|li)\b", html))
     reader.feed(html)
     reader.close()
     shown = re.sub(r" ?\n ?", "\n", re.sub(" +", " ", "".join(reader.pieces)))
     return join_paragraphs(shown.split(_PARAGRAPH))
 
 
-class _Reader(HTMLParser):
+class _HtmlReader(HTMLParser):
     def __init__(self, keep_lines: bool) -> None:
         super().__init__()
         self.pieces: list[str] = []

@@ -21,14 +21,14 @@ LONGEST_RETAKEN = 20
 
 
 @dataclass(frozen=True)
-class Take:
+class VoiceTake:
     samples: Samples
     result: Assessment
     number: int
     """From 1."""
 
 
-def best_take(voice: Voice, assessor: Assessor, text: str) -> Take:
+def best_take(voice: Voice, assessor: Assessor, text: str) -> VoiceTake:
     """The first take that has no fault, or else the one that has fewest."""
     takes = []
     for take in _takes(voice, assessor, text):
@@ -50,7 +50,7 @@ def slow_reading(voice: Voice, assessor: Assessor, text: str, speed: float) -> S
     return reshape(samples, hz, sources, np.interp(sources, voiced * STEP, hz[voiced])) if len(voiced) else samples
 
 
-def _takes(voice: Voice, assessor: Assessor, text: str) -> Iterator[Take]:
+def _takes(voice: Voice, assessor: Assessor, text: str) -> Iterator[VoiceTake]:
     prompt = read_prompt(text)
     for number, speed in enumerate(SPEEDS[: None if len(prompt.words) <= LONGEST_RETAKEN else 1], 1):
         samples = voice.fluently(prompt, speed)
@@ -60,14 +60,14 @@ def _takes(voice: Voice, assessor: Assessor, text: str) -> Iterator[Take]:
         if (is_flat or _names_melody(prompt)) and result.status == "ok":
             samples = resynthesise(Recording(samples), result)
             result = assessor.assess(Recording(samples), text, accent=voice.accent)
-        yield Take(samples, result, number)
+        yield VoiceTake(samples, result, number)
 
 
 def _names_melody(prompt: Prompt) -> bool:
     return any(word.stressed or word.tune for word in prompt.words)
 
 
-def _flaws(take: Take) -> tuple[bool, int, int]:
+def _flaws(take: VoiceTake) -> tuple[bool, int, int]:
     """The worst kind first: a take that is turned away, a correction, and a marked fault or an unsure tune."""
     result = take.result
     verdicts = [*result.spans, *(each for word in result.words for each in (word.reduction, word.liaison) if each)]

@@ -40,7 +40,7 @@ class Need:
 
 
 @dataclass(frozen=True)
-class Profile:
+class LearnerProfile:
     """One learner's recent work."""
 
     habits: tuple[Habit, ...]
@@ -50,7 +50,7 @@ class Profile:
     """By skill, the words at which they missed it."""
 
 
-def profile_of(store: Store, attempts: Sequence[Attempt]) -> Profile:
+def profile_of(store: Store, attempts: Sequence[Attempt]) -> LearnerProfile:
     """From the newest of `attempts`."""
     recent, speech, counts = [], 0.0, defaultdict[str, Count](Count)
     for attempt in sorted(attempts, key=lambda each: (each.made, each.id), reverse=True):
@@ -66,10 +66,10 @@ def profile_of(store: Store, attempts: Sequence[Attempt]) -> Profile:
         if count.judged - count.made >= max(FEWEST_MISSES, LEAST_MISSED * count.judged)
     }
     habits, examples = _habits_and_examples(store, tuple(recent))
-    return Profile(habits, needed, examples)
+    return LearnerProfile(habits, needed, examples)
 
 
-def needs_of(profiles: Mapping[str, Profile], accent: Accent) -> list[Need]:
+def needs_of(profiles: Mapping[str, LearnerProfile], accent: Accent) -> list[Need]:
     """By learner's name. What most of them need comes first; one learner's habits stay in their order."""
     sounds = sorted(_sounds(profiles, accent), key=lambda need: -len(need.learners))
     return sounds + sorted(_forms(profiles, accent), key=lambda need: (-len(need.learners), -need.missed))
@@ -104,7 +104,7 @@ def _faults(result: Assessment) -> Iterator[tuple[str, str]]:
             yield skill, " ".join((word.text or "").lower() for word in result.words[first : last + 1])
 
 
-def _sounds(profiles: Mapping[str, Profile], accent: Accent) -> Iterator[Need]:
+def _sounds(profiles: Mapping[str, LearnerProfile], accent: Accent) -> Iterator[Need]:
     owners = defaultdict[SoundMistake, dict[str, Habit]](dict)
     for name, profile in profiles.items():
         for habit in profile.habits:
@@ -116,7 +116,7 @@ def _sounds(profiles: Mapping[str, Profile], accent: Accent) -> Iterator[Need]:
         yield Need("sound", mistake.brief, mistake.describe(), skill.id if skill else None, missed, judged, list(own))
 
 
-def _forms(profiles: Mapping[str, Profile], accent: Accent) -> Iterator[Need]:
+def _forms(profiles: Mapping[str, LearnerProfile], accent: Accent) -> Iterator[Need]:
     """The lessons on sounds are left to the habits, which rest on every word and not only on those lessons' own."""
     for skill in skills(accent):
         own = {name: profile for name, profile in profiles.items() if skill.id in profile.needed}

@@ -9,7 +9,7 @@ from legato.app.downloads import Files
 from legato.app.exports import attempt_page, for_spreadsheet
 from legato.app.store import Attempt, Learner, Store
 from legato.app.teaching.homework import HandIn, counted_takes
-from legato.app.teaching.needs import Need, Profile, needs_of
+from legato.app.teaching.needs import LearnerProfile, Need, needs_of
 from legato.app.teaching.readings import AssignmentReadings
 from legato.app.teaching.term import ClassWork, Term
 from legato.assessment import Assessment
@@ -61,7 +61,7 @@ def assignment_files(work: AssignmentReadings) -> Files:
         yield f"{stems[name]}.csv", for_spreadsheet(to_csv(work.results[name]))
 
 
-def term_csv(term: Term, profiles: Mapping[str, Profile]) -> bytes:
+def term_csv(term: Term, profiles: Mapping[str, LearnerProfile]) -> bytes:
     """Three columns for each text. A title is the teacher's own, so two may be the same."""
     summary = ("learner", "handed_in", "before", "after", "change", "change_low", "change_high", "finding", "habits")
     titles = (f"{each.title}{part}" for each in term.assignments for part in ("", ": date", ": note"))

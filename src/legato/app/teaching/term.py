@@ -8,7 +8,7 @@ from legato.app.reassessment import is_stale
 from legato.app.store import Assignment, Attempt, Learner, SchoolClass, Store
 from legato.app.teaching.growth import Growth, growth
 from legato.app.teaching.homework import HandIn, counted_takes, hand_in, takes_of
-from legato.app.teaching.needs import Need, Profile, needs_of, profile_of
+from legato.app.teaching.needs import LearnerProfile, Need, needs_of, profile_of
 from legato.scoring.speaker import packaged_scales
 
 
@@ -44,7 +44,7 @@ class ClassWork:
         }
         """For each learner, and each assignment."""
 
-    def profiles(self) -> dict[str, Profile]:
+    def profiles(self) -> dict[str, LearnerProfile]:
         """By name."""
         return {learner.name: profile_of(self._store, counted_work(takes)) for learner, takes in self.takes.items()}
 

@@ -47,7 +47,7 @@ class Crop:
     """Both at the changed speed."""
 
 
-class Batch(NamedTuple):
+class TrainingBatch(NamedTuple):
     spectra: torch.Tensor
     allowed: torch.Tensor
     """Crops by frames by HMM states."""
@@ -92,7 +92,7 @@ class TrainingSet:
             batches[-1].append(crop)
         return [batches[i] for i in rng.permutation(len(batches))]
 
-    def load(self, crops: Sequence[Crop], rng: Random) -> Batch:
+    def load(self, crops: Sequence[Crop], rng: Random) -> TrainingBatch:
         frames = min(crop.frames for crop in crops) // LENGTH_STEP * LENGTH_STEP
         length, centres = frames * HOP, np.arange(frames) + 0.5
         inputs, allowed, members, segments = [], [], [], list[Targets]()
@@ -119,7 +119,7 @@ class TrainingSet:
             *(np.stack(inputs), np.stack(allowed), pooling[kept] / sizes[kept, None].astype(np.float32)),
             *(whole.strict[kept], np.log(whole.priors[kept])),
         )
-        return Batch(*map(torch.from_numpy, arrays))
+        return TrainingBatch(*map(torch.from_numpy, arrays))
 
     def _cut(self, crop: Crop, frames: int, rng: Random) -> tuple[Samples, Targets, float]:
         """The crop's samples, the segments that hold them, and the frame among those at which they start."""
