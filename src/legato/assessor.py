@@ -145,8 +145,10 @@ class Assessor:
         rhythm = measure_rhythm(timing_of(speech), self.pauses)
         # Where there was no prompt, nothing can have been left out of it.
         grading = models.grader.grade(phone_tables(speech), 1.0 if result.recognised else completeness_of(speech))
-        rivals = find_rivals(speech, models.pronunciation, evidence.is_clear, result.accent)
-        inserted = find_insertions(speech, models.pronunciation.shortest_insertion, evidence.is_clear)
+        # A recogniser mishears words, so its text is no ground for faulting a sound.
+        is_judged = (lambda _: False) if result.recognised else evidence.is_clear
+        rivals = find_rivals(speech, models.pronunciation, is_judged, result.accent)
+        inserted = find_insertions(speech, models.pronunciation.shortest_insertion, is_judged)
         words, position = list_words(speech, reductions, liaisons, rivals, inserted)
         words, habits = judge_phones(grading.marks.written_on(words, position), models.pronunciation)
         result = replace(
@@ -154,7 +156,7 @@ class Assessor:
             words=words,
             spans=tuple(replace(span, first=position[span.first], last=position[span.last]) for span in spans),
             habits=habits,
-            shares=shares_of(reductions, liaisons),
+            shares=shares_of(words),
             rhythm=rhythm,
             deep_rhythm=grading.deep_rhythm,
             scores=grading.scores,

@@ -37,6 +37,11 @@ def test_what_natives_say_for_a_phone_counts_as_that_phone(spelling, phone, afte
     [
         ("played", "D", "W", False),
         ("played", "D", "T", True),
+        ("played", "D", "IH1", False),
+        ("rained", "D", "", False),
+        ("walked", "T", "", False),
+        ("plays", "Z", "DH", False),
+        ("year", "Y", "", False),
         ("fast", "T", "N", True),
         ("fast", "T", "AW1", False),
         ("and", "D", "AW1", True),

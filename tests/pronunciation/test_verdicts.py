@@ -94,3 +94,16 @@ def test_british_vowels_are_no_mistake_where_british_is_taught(assessor, corpora
     text = next(e.text for e in read_corpus(corpora / "accent-archive") if e.id == "english11")
     heard = {(phone, said) for _, phone, _, said in mistakes(assessor.assess(path, text, accent="gb"))}
     assert heard.isdisjoint({("AE1", "AA"), ("AA1", "OW")})
+
+
+def test_a_word_whose_pronunciation_was_guessed_gets_no_added_vowel(assess):
+    word = assess("AH0|K AH1 P|AH0 V|K AO1 F IY0", "A cup of koph.").words[3]
+    assert (word.inserted, {phone.verdict for phone in word.phones}) == ((), {"unsure"})
+
+
+def test_he_without_its_h_is_not_faulted(assessor, corpora):
+    entry = next(entry for entry in read_corpus(corpora / "librispeech") if entry.id == "3526-176653-0052")
+    words = assessor.assess(entry.audio, entry.text.replace(" HE ", " [HE] ")).words
+    dropped = [word for word in words if word.text == "HE" and word.phones[0].phone != "HH"]
+    assert dropped
+    assert not any(word.reduction.fault for word in dropped if word.reduction)

@@ -39,8 +39,8 @@ STRAY_PHONES, STRAY_SHARE = 10.0, 0.6
 """Words apart from the rest are there by chance if they earn less credit, and explain less of their burst."""
 MOST_TRIED, SLOW_TRY = 6, 2.0
 """So many words that are missing at an edge may each have taken this many times as long as the reader's others."""
-SLIP_SHARE = 1 / 3
-"""Less of the speech than this, outside the words, is too little to be a second reading."""
+LONGEST_REPEAT, SLIP_SHARE = 250, 1 / 3
+"""Fewer frames of speech than this, and a smaller share, outside the words, is too little to be a second reading."""
 WHOLE = 0.7
 """A later reading must get this far, as a share of the earlier one's words or of its time."""
 FIRST_TRY_WORDS, FIRST_TRY_PHONES, FIRST_TRY_SHARE = 3, 5.0, 0.7
@@ -98,7 +98,8 @@ def find_take(
         else span.start
     )
     kept = [word for word in found.places if found.segments[found.places[word].start].start >= start]
-    if kept and min(whole.places, default=0) < kept[0] and sum(stretches) < SLIP_SHARE * finder.spoken(0, total):
+    is_little = sum(stretches) < min(LONGEST_REPEAT, SLIP_SHARE * finder.spoken(0, total))
+    if is_little and kept and min(whole.places, default=0) < kept[0]:
         return None  # The reader went back a few words, but not to the top.
     is_amid_speech = finder.spoken(0, total) - finder.spoken(start, span.end) >= SHORTEST_TALK
     return ReadingTake(start, span.end, is_repeat) if is_amid_speech else None

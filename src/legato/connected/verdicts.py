@@ -1,12 +1,12 @@
 """From probabilities to what the result says about each weak form, link and form across words."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from legato.alignment.speech import AlignedSpeech
-from legato.assessment import Liaison, LiaisonVerdict, Reduction, ReductionVerdict, Share, Shares, Span
+from legato.assessment import Liaison, LiaisonVerdict, Reduction, ReductionVerdict, Share, Shares, Span, Word
 from legato.connected.cues import network_odds
 from legato.connected.detector import Calibration, Detector
 from legato.connected.norms import Norm, blend_traits, liaison_traits, native_norms, reduction_traits
@@ -58,6 +58,8 @@ def judge_reductions(judge: Judge, speech: AlignedSpeech) -> dict[int, Reduction
     judged += _judge_contractions(judge)
     reductions = {}
     for (site, probability, verdict), cues in zip(judged, reduction_cues(speech, [j[0] for j in judged]), strict=True):
+        if verdict is False and _has_dropped_h(speech, site.word):
+            verdict = None
         if verdict and judge.detector.description.pooling and cues.vowel < WEAK_VOWEL_FROM:
             verdict = None
         # Natives' rates are known only for the words with weak forms, and "not" has none.
@@ -75,6 +77,11 @@ def judge_reductions(judge: Judge, speech: AlignedSpeech) -> dict[int, Reduction
             cues=cues,
         )
     return reductions
+
+
+def _has_dropped_h(speech: AlignedSpeech, word: int) -> bool:
+    """No one who says *he* or *him* in full drops the h, so its vowel alone cannot make it full."""
+    return speech.prompt.words[word].citation[0] == "HH" != speech.alignment.phones(word)[0].phone
 
 
 def _judge_contractions(judge: Judge) -> Iterator[tuple[Site, float, bool | None]]:
@@ -140,9 +147,12 @@ def blend_probability(speech: AlignedSpeech, site: Site) -> float:
     return float(BLEND_CALIBRATION.probabilities(np.array([network_odds(speech, site)]), [site.entity])[0])
 
 
-def shares_of(reductions: dict[int, Reduction], liaisons: dict[int, Liaison]) -> Shares:
+def shares_of(words: Sequence[Word]) -> Shares:
     norms = native_norms()
-    return Shares(_share(norms.reduction, [*reductions.values()]), _share(norms.liaison, [*liaisons.values()]))
+    return Shares(
+        _share(norms.reduction, [word.reduction for word in words if word.reduction]),
+        _share(norms.liaison, [word.liaison for word in words if word.liaison]),
+    )
 
 
 def _share(norm: Norm, items: list[Reduction | Liaison]) -> Share | None:

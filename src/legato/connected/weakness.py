@@ -36,6 +36,9 @@ def vowel_odds(speech: AlignedSpeech, sites: Sequence[Site]) -> NDArray[np.float
             ] = 1
             logits = speech.phone_logits[row]
             is_weak = IS_WEAK_VOWEL | (_LAX & ~(own & (np.array(SOUNDS) == "UH")))
+            # The weak form of *he* keeps its vowel's quality, and loses its h.
+            segment = speech.alignment.segments[row]
+            is_weak[segment.sound] |= segment.weak
             full = (logits - OTHER_VOWEL_COST * ~own)[IS_VOWEL & ~is_weak]
             odds[number] = (logits - OTHER_VOWEL_COST * ~(own | IS_WEAK_VOWEL))[is_weak].max() - full.max()
     return odds.clip(-MOST_VOWEL_ODDS, MOST_VOWEL_ODDS)

@@ -19,6 +19,8 @@ HABIT_FROM = 0.6
 FEWEST_TOKENS = 2
 """So many must each be likelier mistaken than not."""
 
+_WEAK_BY_STRESS_ALONE = ("IH", "ER", "IY")
+"""A small word with one of these, such as *he* or a British *been*, has no schwa to miss."""
 _ANY_FULL_VOWEL = sound_of("AA")
 """Which vowel a learner puts for schwa follows the spelling, so all of them are pooled as this one."""
 
@@ -46,7 +48,12 @@ def tokens_in(words: Sequence[Word]) -> Iterator[PhoneToken]:
             if phone.rival is not None:
                 yield PhoneToken(SCHWA if phone.phone == SCHWA else unstressed(phone.phone), phone.rival, (index, row))
         vowel = next((phone.phone for phone in word.phones if is_vowel(phone.phone) and phone.rival), SCHWA)
-        if word.reduction and word.reduction.expected and vowel != SCHWA and unstressed(vowel) not in ("IH", "ER"):
+        if (
+            word.reduction
+            and word.reduction.expected
+            and vowel != SCHWA
+            and unstressed(vowel) not in _WEAK_BY_STRESS_ALONE
+        ):
             weak = min(max(word.reduction.probability, 0.01), 0.99)
             yield PhoneToken(SCHWA, Rival(unstressed(vowel), log((1 - weak) / weak), 1.0), None)
 

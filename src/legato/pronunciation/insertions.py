@@ -41,7 +41,8 @@ def find_insertions(
         slips = (s.end - s.start > stop - start + EDGES for s in segments[first : last + 1] if s.sound == ANY_SPEECH)
         if not around or _VOWEL_LIKE[sounds[first : last + 1]].any() or any(slips) or not is_clear(start):
             continue
-        if (word := _owner(speech, around[0], around[-1], start)) is not None:
+        word = _owner(speech, around[0], around[-1], start)
+        if word is not None and not any(token.predicted for token in speech.prompt.words[word].readings[0]):
             heard = (probabilities[start:stop].sum(axis=0) * _VOWEL_STATES).argmax() // STATES_PER_PHONE
             found[word].append(InsertedPhone(SOUNDS[heard].replace("IH0", "AH0"), seconds(start), seconds(stop)))
     return {word: tuple(added) for word, added in found.items()}

@@ -13,6 +13,7 @@ from legato.alignment.fit import speaking
 from legato.alignment.speech import AlignedSpeech
 from legato.assessment import Rival
 from legato.phonetics.accents import DEFAULT_ACCENT, Accent
+from legato.phonetics.phones import unstressed
 from legato.pronunciation.description import PronunciationDescription
 from legato.pronunciation.priors import DROPPED, KINDS, LOG_PRIORS
 from legato.pronunciation.variants import BRITISH_QUALITIES, PAUSE, Variants, variants_in
@@ -124,7 +125,12 @@ def _with_variants(speech: AlignedSpeech) -> Iterator[tuple[int, Variants]]:
         phones = tuple(segments[row].phone for row in rows)
         variants = variants_in(tokens[0] if len(tokens) == 1 else None, phones, before, after)
         # A blend's or a contraction's phones are chosen to fit what was said, and vary too much to be faulted.
-        yield from ((row, own) for row, own in zip(rows, variants, strict=True) if not segments[row].blended)
+        # A user's TextGrid may name what was said and not the target, which leaves nothing to compare.
+        readings = speech.prompt.words[word].readings
+        targets = {unstressed(p) for reading in readings for token in reading for f in token.forms for p in f.phones}
+        for row, own in zip(rows, variants, strict=True):
+            if not segments[row].blended and unstressed(segments[row].phone) in targets:
+                yield row, own
 
 
 def _deletion_ratio(speech: AlignedSpeech, row: int) -> float:

@@ -19,6 +19,7 @@ _SCHWA = ("AH0", "IH0")
 _VOICELESS = frozenset({"P", "T", "K", "F", "TH", "S", "SH", "CH", "HH"})
 _PREFIX_ONSETS = (("R",), ("D",), ("B",), ("P", "R"))
 """Natives say re-, de-, be- and pre- with the vowel of *see* too."""
+_SIBILANTS = frozenset({"S", "Z", "SH", "ZH"})
 _BACK_VOWELS = frozenset({"AA", "AO", "OW", "UH", "UW", "AH"})
 _DEVOICED = {"B": "P", "D": "T", "G": "K", "V": "F", "DH": "TH", "Z": "S", "ZH": "SH", "JH": "CH"}
 _VOICED = {voiceless: voiced for voiced, voiceless in _DEVOICED.items()}
@@ -118,15 +119,18 @@ def _natives_drop(phone: str, left: str, right: str, is_last: bool) -> bool:
         return True
     if phone in STOPS and right in STOPS | AFFRICATES | NASALS | {"DH", "TH"}:
         return True
-    if phone in FRICATIVES and right in FRICATIVES - {"HH"}:
+    if phone in FRICATIVES and right in (_SIBILANTS if phone in _SIBILANTS else FRICATIVES - {"HH"}):
         return True
     if phone in ("T", "D"):
-        unreleased = phone == "T" and is_last and not is_vowel(right)
-        return left == "N" or (in_cluster and before_consonant) or unreleased or _is_flapped(left, right, is_last)
+        if in_cluster:
+            return before_consonant or (left == "N" and (phone == "T" or not is_last))
+        return phone == "T" and (_is_flapped(left, right, is_last) or (is_last and not is_vowel(right)))
     if phone == "N":
         return right in ("T", "D")  # The vowel before it is nasal instead.
     if phone == "L":
         return unstressed(left) in _BACK_VOWELS and not is_vowel(right)
     if phone in ("TH", "DH", "P", "K"):
         return in_cluster and (before_consonant or phone == "DH")
-    return phone == "Y" or (phone == "R" and not is_vowel(right)) or _DEVOICED.get(phone) in (left, right)
+    return (
+        (phone == "Y" and in_cluster) or (phone == "R" and not is_vowel(right)) or _DEVOICED.get(phone) in (left, right)
+    )
