@@ -77,16 +77,18 @@ class Assessor:
         sample_rate: int | None = None,
         alignment: str | Path | None = None,
         accent: Accent | None = None,
+        recognised: bool = False,
     ) -> Assessment:
         """`audio` is a path, a file's bytes, a binary file, or an array of floats or int16 with its `sample_rate`.
 
         `alignment` is a TextGrid whose boundaries replace ours.
         Without `text`, the words are recognised. `accent` replaces the assessor's own, for this recording.
+        `recognised` says that `text` came from a recogniser, so that the recording is judged as free speech.
         Raises `InputError` for an input that cannot be used.
         """
         accent = self.accent if accent is None else checked_accent(accent)
         recording = _recording(audio, sample_rate)
-        speech = self.align(recording, text, alignment=alignment)
+        speech = self.align(recording, text, alignment=alignment, recognised=recognised)
         evidence = Evidence(speech, aligned_by_user=alignment is not None, gaps=recording.gaps)
         recogniser = {"recogniser": self.recogniser.name} if text is None and speech.prompt.words else {}
         result = Assessment(
@@ -94,7 +96,7 @@ class Assessor:
             status=evidence.status,
             duration=round(recording.duration, 3),
             text=speech.prompt.text,
-            recognised=text is None,
+            recognised=recognised or text is None,
             accent=accent,
             warnings=(
                 *recording.warnings,
@@ -111,7 +113,12 @@ class Assessor:
         return Stream(read_prompt(text), sample_rate, self.models.acoustic, assess)
 
     def align(
-        self, audio: Source | Recording, text: str | None = None, *, alignment: str | Path | None = None
+        self,
+        audio: Source | Recording,
+        text: str | None = None,
+        *,
+        alignment: str | Path | None = None,
+        recognised: bool = False,
     ) -> AlignedSpeech:
         """The first half of `assess`: what was said when."""
         prompt = None if text is None else read_prompt(text)
@@ -127,7 +134,7 @@ class Assessor:
         if alignment is not None:
             return with_boundaries(speech, Path(alignment), self._encode)
         # A recognised text is all that was said, so there is nothing around it, and nothing is missing from it.
-        return speech if prompt is None else the_reading(speech, recording, prompt, self._encode)
+        return speech if recognised or prompt is None else the_reading(speech, recording, prompt, self._encode)
 
     def _encode(self, samples: Samples) -> Frames:
         return self.models.acoustic.encode(samples)

@@ -1,11 +1,14 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
+from legato.alignment.evidence import HOLED
 from legato.app.reassessment import Reassessor, is_stale
 from legato.app.store import Exercise
 from legato.assessment import Assessment
-from legato.audio import read_audio
+from legato.audio import SAMPLE_RATE, Recording, _warnings, read_audio
+from legato.audio.copies import with_first_losses
 from legato.reports.pages.sound import to_mp3
 
 
@@ -35,3 +38,39 @@ def test_free_speech_with_no_words_is_left_alone(assessor, store):
     (ana,), silence = store.add_learners(["Ana"]), Assessment(status="no_speech", duration=1, text="", recognised=True)
     attempt = store.add_attempt(ana.id, Exercise(), silence, {}, b"")
     assert Reassessor(store, assessor).up_to_date(attempt) is attempt
+
+
+def test_free_speech_is_not_judged_as_a_reading(assessor, store, reading):
+    (ana,), (today, mp3) = store.add_learners(["Ana"]), reading
+    attempt = store.add_attempt(ana.id, Exercise(), replace(today, models={}, recognised=True), {}, mp3)
+    result = store.result(Reassessor(store, assessor).up_to_date(attempt).id)
+    assert any(phone.rival for word in today.words for phone in word.phones)
+    assert not any(phone.rival for word in result.words for phone in word.phones)
+
+
+def file_warnings(*gaps, is_short=False, is_joined=False, damaged=False):
+    return tuple(
+        _warnings(SimpleNamespace(duration=3, damaged=damaged, gaps=gaps, not_numbers=True), is_short, is_joined)
+    )
+
+
+def test_what_the_recording_lost_stays_lost(assessor, store, example, reading):
+    (ana,), samples, words = store.add_learners(["Ana"]), read_audio(example[0]).samples.copy(), reading[0].words
+    gap = words[3].start, words[5].end
+    samples[round(gap[0] * SAMPLE_RATE) : round(gap[1] * SAMPLE_RATE)] = 0
+    holed = assessor.assess(Recording(samples, file_warnings(gap), (gap,)), example[1])
+    assert HOLED in holed.warnings
+    copy = with_first_losses(read_audio(to_mp3(samples)).samples, holed.warnings)
+    assert pytest.approx(gap, abs=0.1) in copy.gaps
+
+    attempt = store.add_attempt(ana.id, Exercise(example[1]), replace(holed, models={}), {}, to_mp3(samples))
+    again = store.result(Reassessor(store, assessor).up_to_date(attempt).id)
+    assert (again.scores, again.advice, again.warnings) == (None, (), holed.warnings)
+    assert {word.lost for word in again.words if word.status == "skipped"} == {True}
+
+
+@pytest.mark.parametrize(("flaw", "is_cut_off"), [("is_short", True), ("is_joined", True), ("damaged", False)])
+def test_a_copy_has_the_first_files_warnings(reading, flaw, is_cut_off):
+    warnings = file_warnings(**{flaw: True})
+    copy = with_first_losses(read_audio(reading[1]).samples, (*warnings, HOLED))
+    assert (copy.warnings, copy.is_cut_off) == (warnings, is_cut_off)

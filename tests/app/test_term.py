@@ -12,8 +12,12 @@ from assessments import GRADED, lecture
 from encoded_audio import encode
 
 from legato.app.store import Exercise, Origin, open_database
+from legato.app.teaching.readings import AssignmentReadings
+from legato.app.teaching.spreadsheets import class_csv, term_files
+from legato.app.teaching.term import ClassWork
 from legato.assessment import Rival, Scores
 from legato.lessons import outcomes, skills
+from legato.text import read_prompt
 
 TEACHER = "the-teachers-own-token"
 SILENCE = encode(np.zeros(8000))
@@ -238,3 +242,34 @@ def test_a_misspelt_word_and_a_stray_bracket_are_warned_of(client, store):
     assert ["“yuor” (did you mean “your”?)" in warnings[0], "bracket" in warnings[1]] == [True, True]
     assert client.get(f"/app/assignments/{text.id}").json()["warnings"] == warnings
     assert client.post("/app/texts", json={"text": "Dr. Lee’s colourful TV cost £800 in 1999."}).json() == []
+
+
+def test_dialogues_count_in_a_learners_change(client, store, plant):
+    (ana,), dialogue = store.add_learners(["Ana"]), "Anna: Hello there.\nBen: How are you?"
+    for day in range(6):
+        text = store.add_assignment(f"Week {day}", dialogue)
+        plant(ana, replace(text, text=read_prompt(dialogue).text), day=day)
+    assert term(client)["Ana"]["growth"]
+
+
+def test_an_earlier_reading_counts_only_if_there_is_one(client, store, plant):
+    (ana,), text = store.add_learners(["Ana"]), store.add_assignment("Week 1", GRADED.text)
+
+    def after_an_unscored_take():
+        store.add_attempt(ana.id, Exercise(assignment_id=text.id), replace(GRADED, scores=None), {}, b"sound")
+        (told,) = client.get(f"/app/learners/{ana.id}/homework").json()
+        return told["work"]["trouble"], told["work"]["earlier_counts"], told["accent"]
+
+    assert after_an_unscored_take() == ("could not be scored", False, "us")
+    plant(ana, text)
+    assert after_an_unscored_take() == ("could not be scored", True, "us")
+
+
+def test_spreadsheets_have_a_lessons_total_and_say_what_is_out_of_date(store, plant):
+    (ana,), skill = store.add_learners(["Ana"]), skills()[0]
+    lesson, text = store.add_assignment("Lesson", "", None, skill.id), store.add_assignment("Text", GRADED.text)
+    plant(ana, None, 6.5, sentence=skill.sentences[0].id)
+    plant(ana, text)
+    assert float(rows(class_csv(AssignmentReadings(store, lesson)))[0]["total"]) == 6.5
+    files = dict(term_files(store, ClassWork(store, store.classes()[0]), "newer models"))
+    assert rows(files["term.csv"])[0]["Text: note"] == "out of date"

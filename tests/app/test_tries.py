@@ -4,9 +4,12 @@ from dataclasses import replace
 
 from assessments import judged, reading, said
 
+from legato.alignment.evidence import NOISY
+from legato.app.checks import is_whole_reading
 from legato.app.shadowing.imitation import Trait, as_model, compare_with_speaker, without_shared_faults
 from legato.app.tries import compare_tries
-from legato.assessment import Advice, Phrase, Word
+from legato.assessment import Advice, InsertedPhone, Pause, Phrase, Scores, Word
+from legato.reports.classroom import Submission, summarise_class
 from legato.reports.sentence import mark_sentence
 
 
@@ -65,3 +68,26 @@ def test_the_speaker_has_no_faults_and_a_learner_who_copies_them_is_not_correcte
     mine = replace(try_at("full", "linked", "separate", ". .", added=True), advice=advice)
     shown = without_shared_faults(mine, speaker)
     assert (shown.advice, shown.words[2].reduction.fault, shown.words[4].liaison.fault) == (advice[:1], True, False)
+
+
+def test_noise_fixes_nothing():
+    clean, slipped = (try_at("reduced", "linked", "linked", ". .", added=added) for added in (False, True))
+    *first, it, up = slipped.words
+    it, up = replace(it, pause=Pause(0.5, 0.01, fault=True)), replace(up, inserted=(InsertedPhone("AH0", 1.5, 1.6),))
+    before, faults = replace(slipped, words=(*first, it, up)), ["slip", "pause", "extra vowel"]
+    assert [point.kind for point in compare_tries(before, clean).fixed] == faults
+    change = compare_tries(before, replace(clean, warnings=(NOISY,)))
+    assert (change.fixed, [point.kind for point in change.unsure]) == ([], faults)
+
+
+def test_a_word_that_the_recording_lost_is_no_fault():
+    whole = try_at("reduced", "linked", "linked", ". .")
+    cut = replace(whole, words=(*whole.words[:-1], Word("up", "skipped", None, None, lost=True)))
+    assert not compare_tries(whole, cut).new
+    assert summarise_class([("Ana", [Submission("a", cut)])]).students[0].slips == 0
+
+
+def test_a_check_needs_a_reading_with_scores():
+    whole = try_at("reduced", "linked", "linked", ". .")
+    assert is_whole_reading(replace(whole, scores=Scores(7, 7, 7, 10, 7)))
+    assert not is_whole_reading(replace(whole, scores=None))

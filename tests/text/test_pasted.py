@@ -147,6 +147,13 @@ def test_whatever_was_spoken_the_offsets_are_right_and_the_text_is_known_again(t
     assert not may_read_as(f"{text} Now stop", prompt.text)
 
 
+def test_a_space_that_is_put_right_makes_another_text():
+    wrong, right = (f"Anna: I like it {words}.\nBen: Me too." for words in ("alot", "a lot"))
+    assert may_read_as(right, read_prompt(right).text)
+    assert not may_read_as(right, read_prompt(wrong).text)
+    assert not may_read_as(wrong, read_prompt(right).text)
+
+
 def test_cues_keep_their_times_and_rolling_captions_are_read_once():
     captions = (
         "WEBVTT\n\n00:01.000 --> 00:02.000\nwe<00:00:01.500><c> go</c>\n\n00:02.000 --> 00:02.010\nwe go\n\n"

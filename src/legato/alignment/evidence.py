@@ -35,6 +35,7 @@ DISTORTED = "The recording is distorted, so verdicts are unsure and scores rough
 NOISY = "Other voices or noise are nearly as loud as the reader, which may lower the scores: record closer."
 DROWNED = "No scores are given, because other voices or noise hide the reading. Record closer, or somewhere quieter."
 HOLED = "No scores are given, because the recording lost part of the reading. Record it again."
+POOR_SOUND = frozenset({MUDDY, DISTORTED, NOISY, DROWNED, HOLED})
 
 
 def has_speech(frames: Frames) -> bool:

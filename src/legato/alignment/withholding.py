@@ -7,10 +7,10 @@ from legato.assessment import Assessment, Word
 
 
 def for_its_sound(result: Assessment, evidence: Evidence) -> Assessment:
-    if evidence.unscored or evidence.is_noisy:
-        result = replace(result, words=tuple(replace(word, lost=word.status == "skipped") for word in result.words))
     if evidence.unscored:
-        return replace(result, words=tuple(map(_unscored, result.words)), scores=None, grades={}, l1=None, habits=())
+        return without_scores(result)
+    if evidence.is_noisy:
+        result = replace(result, words=tuple(replace(word, lost=word.status == "skipped") for word in result.words))
     if result.scores and any(word.lost for word in result.words):
         # A lost word takes nothing from the total. It was not heard all the same.
         said = [word.status == "said" for word in result.words if word.status != "added"]
@@ -18,6 +18,11 @@ def for_its_sound(result: Assessment, evidence: Evidence) -> Assessment:
     return result
 
 
+def without_scores(result: Assessment) -> Assessment:
+    words = tuple(map(_unscored, result.words))
+    return replace(result, words=words, scores=None, grades={}, l1=None, habits=(), advice=())
+
+
 def _unscored(word: Word) -> Word:
     phones = tuple(replace(phone, score=None) for phone in word.phones)
-    return replace(word, score=None, phones=phones, stress=None)
+    return replace(word, score=None, phones=phones, stress=None, lost=word.status == "skipped")

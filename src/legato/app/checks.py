@@ -63,7 +63,7 @@ def choose_texts(skills: Sequence[Skill]) -> list[str]:
 
 def is_whole_reading(result: Assessment) -> bool:
     skipped = [word.status == "skipped" for word in result.words if word.status != "added"]
-    return result.status == "ok" and sum(skipped) <= MOST_SKIPPED * len(skipped)
+    return result.scores is not None and sum(skipped) <= MOST_SKIPPED * len(skipped)
 
 
 def check_states(checks: Sequence[Check], attempts: Sequence[Attempt]) -> list[CheckState]:

@@ -8,6 +8,7 @@ from functools import partial
 
 from legato.app.downloads import Files
 from legato.app.mastery import mastery_of
+from legato.app.model_voice import ModelVoice
 from legato.app.store import Attempt, DrillAnswer, Learner, Store
 from legato.audio import read_audio
 from legato.lessons import skills
@@ -58,8 +59,9 @@ def _result_file(store: Store, attempt: Attempt) -> bytes:
     return store.result(attempt.id).to_json().encode()
 
 
-def attempt_page(store: Store, attempt: Attempt) -> str:
+def attempt_page(store: Store, attempt: Attempt, voice: ModelVoice | None = None) -> str:
     result, recording = store.result(attempt.id), read_audio(store.mp3(attempt.id))
     name = store.get(Learner, attempt.learner_id).name
+    say = voice.speaker(result.accent) if voice else None
     with DRAWING:
-        return recording_page(result, recording, title=name)
+        return recording_page(result, recording, title=name, say=say)

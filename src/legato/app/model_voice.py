@@ -1,6 +1,7 @@
 """The model voice as the page needs it: fetched on request, and timed by the aligner that times the learner."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -12,6 +13,7 @@ from legato.app.fetching import Fetch
 from legato.app.limits import VOICE_CHARACTERS
 from legato.assessment import Assessment
 from legato.assessor import Assessor
+from legato.audio import Samples, read_audio
 from legato.errors import InputError
 from legato.phonetics.accents import ACCENTS, DEFAULT_ACCENT, Accent
 from legato.reports.pages.sound import to_mp3
@@ -46,6 +48,12 @@ class ModelVoice:
         self._loading = threading.Lock()
         self.files = {accent: self._files_of(accent) for accent in MODEL_VOICES}
         self.read = lru_cache(CACHED_READINGS)(self._read)
+
+    def speaker(self, accent: Accent) -> Callable[[str], Samples] | None:
+        """For a saved page. None until the voice has been downloaded."""
+        if self.files[accent].state.stage != "ready":
+            return None
+        return lambda text: read_audio(self.read(text, "fluent", False, accent).mp3).samples
 
     def _files_of(self, accent: Accent) -> Fetch:
         name = MODEL_VOICES[accent]

@@ -3,10 +3,14 @@
 from dataclasses import dataclass, replace
 from functools import cache
 
+from legato.alignment.evidence import HOLED
+from legato.alignment.withholding import without_scores
 from legato.app.store import Assignment, Attempt, Store
 from legato.app.store.attempts import models_key
 from legato.app.tries import letters
 from legato.assessor import Assessor
+from legato.audio import read_audio
+from legato.audio.copies import with_first_losses
 from legato.lessons import outcomes, skills
 from legato.text.prompt import may_read_as
 
@@ -31,10 +35,14 @@ class Reassessor:
             return attempt
         earlier = self.store.result(attempt.id)
         accent = self.store.accent_for(attempt.learner_id, attempt.assignment_id)
-        result = self.assessor.assess(self.store.mp3(attempt.id), text, accent=accent)
+        recording = with_first_losses(read_audio(self.store.mp3(attempt.id)).samples, earlier.warnings)
+        result = self.assessor.assess(recording, text, accent=accent, recognised=earlier.recognised)
+        if HOLED in earlier.warnings and result.scores:
+            # Short gaps leave no trace in the stored sound.
+            result = replace(without_scores(result), warnings=(*result.warnings, HOLED))
         if earlier.recognised:
             # The words that were recognised then are the prompt now, so no recogniser is needed.
-            result = replace(result, recognised=True, models=earlier.models | result.models)
+            result = replace(result, models=earlier.models | result.models)
         return self.store.replace_result(attempt.id, result, outcomes(result))
 
 

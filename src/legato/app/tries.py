@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from legato.alignment.evidence import POOR_SOUND
 from legato.app.store import Attempt
 from legato.assessment import Assessment, Word
 
@@ -88,7 +89,7 @@ def points(result: Assessment) -> dict[Point, PointVerdict]:
     words = typed_words(result)
     texts = [word.text or "" for word in words]
     times = Counter(map(str.casefold, texts))
-    found = {}
+    found, is_clear = {}, POOR_SOUND.isdisjoint(result.warnings)
 
     def name(place: int, length: int = 1) -> str:
         """A word that the text has twice is told from the other by its neighbour."""
@@ -99,9 +100,12 @@ def points(result: Assessment) -> dict[Point, PointVerdict]:
     for place, word in enumerate(words):
         for kind, length, heard in _of_word(word):
             found[Point(place, kind, name(place, length))] = heard
+        if is_clear and word.status == "said":
+            for kind, length, heard in _by_absence(word, words[place + 1 : place + 2]):
+                found[Point(place, kind, name(place, length))] = heard
         for ipa, heard in _of_phones(word):
             found[Point(place, "sound", name(place), ipa)] = heard
-    for place, heard in _slips(result):
+    for place, heard in _slips(result) if is_clear else ():
         found[Point(place, "slip", name(place))] = heard
     for span in result.spans:
         first, last = (sum(word.status != "added" for word in result.words[:end]) for end in (span.first, span.last))
@@ -112,6 +116,8 @@ def points(result: Assessment) -> dict[Point, PointVerdict]:
 
 def _of_word(word: Word) -> Iterator[tuple[Kind, int, PointVerdict]]:
     """Each with the number of words that it spans."""
+    if word.lost:
+        return
     yield "not heard", 1, PointVerdict(word.status == "said", word.status == "skipped")
     if word.status != "said":
         return
@@ -125,15 +131,21 @@ def _of_word(word: Word) -> Iterator[tuple[Kind, int, PointVerdict]]:
         yield "focus", 1, PointVerdict(_WAS_MADE.get(word.focus.verdict), word.focus.fault)
     if word.tune:
         yield "tune", 1, PointVerdict(_WAS_MADE.get(word.tune.verdict), word.tune.fault)
-    yield "pause", 2, PointVerdict(word.pause is None, word.pause is not None and word.pause.fault)
-    yield "extra vowel", 1, PointVerdict(not word.inserted, bool(word.inserted))
+
+
+def _by_absence(word: Word, following: Sequence[Word]) -> Iterator[tuple[Kind, int, PointVerdict]]:
+    """What is right where nothing was found. That is a verdict only where something could have been found."""
+    if word.pause or all(each.status == "said" for each in following):
+        yield "pause", 2, PointVerdict(word.pause is None, word.pause is not None and word.pause.fault)
+    if word.inserted or any(phone.rival or phone.verdict == "right" for phone in word.phones):
+        yield "extra vowel", 1, PointVerdict(not word.inserted, bool(word.inserted))
 
 
 def _slips(result: Assessment) -> Iterator[tuple[int, PointVerdict]]:
     """For each word that was said, but the last: whether the reader went straight on to the next."""
     typed = [index for index, word in enumerate(result.words) if word.status != "added"]
     for place, (index, following) in enumerate(pairwise(typed)):
-        if result.words[index].status == "said":
+        if result.words[index].status == "said" and not result.words[following].lost:
             slipped = any(word.slip in HESITATIONS for word in result.words[index + 1 : following])
             yield place, PointVerdict(not slipped, slipped)
 

@@ -166,7 +166,7 @@ class _StudentTotals:
         self.models |= assessment.models
         self.duration += length
         self.accent = assessment.accent
-        self.slips += sum(word.status != "said" for word in assessment.words)
+        self.slips += sum(word.status != "said" and not word.lost for word in assessment.words)
         self.scales |= {name: grade.scale for name, grade in assessment.grades.items() if grade.scale}
         self.reduced += count_reductions(assessment.words)
         self.linked += count_liaisons(assessment.words)

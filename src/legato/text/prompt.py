@@ -70,8 +70,12 @@ def may_read_as(text: str, spoken: str) -> bool:
         return False
     if not (asides := find_asides(shown)):
         return shown == spoken
-    least, middle, most = ("".join(each.split()) for each in (without(shown, asides), spoken, shown))
-    return _is_subsequence(least, middle) and _is_subsequence(middle, most)
+    texts = without(shown, asides), spoken, shown
+    least, middle, most = ("".join(each.split()) for each in texts)
+    fewest, said, every = (re.findall(r"\w+", each) for each in texts)
+    # An aside may stand inside a word, so the words need only agree with one of the two.
+    has_same_words = _is_subsequence(fewest, said) or _is_subsequence(said, every)
+    return has_same_words and _is_subsequence(least, middle) and _is_subsequence(middle, most)
 
 
 def parse_prompt(text: str) -> Prompt:
@@ -137,6 +141,6 @@ def _stands_out(place: Place, spot: Spot) -> bool:
     return word.plain.isupper()
 
 
-def _is_subsequence(part: str, whole: str) -> bool:
+def _is_subsequence(part: Sequence[str], whole: Sequence[str]) -> bool:
     rest = iter(whole)
-    return all(character in rest for character in part)
+    return all(each in rest for each in part)

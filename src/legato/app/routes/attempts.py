@@ -101,7 +101,8 @@ async def fluent(attempt: OwnAttempt, caller: CurrentCaller, services: AppServic
 @router.get("/attempts/{attempt_id}/comparison")
 async def comparison(attempt: OwnAttempt, caller: CurrentCaller, services: AppServices) -> str:
     def draw() -> str:
-        model = services.voice.read(attempt.text, "fluent", False, services.store.accent_for(attempt.learner_id))
+        accent = services.store.accent_for(attempt.learner_id, attempt.assignment_id)
+        model = services.voice.read(attempt.text, "fluent", False, accent)
         return compare_with_model(services.store.result(attempt.id), model.result)
 
     return await services.workers.run(draw, caller.learner_id)
@@ -109,7 +110,10 @@ async def comparison(attempt: OwnAttempt, caller: CurrentCaller, services: AppSe
 
 @router.get("/attempts/{attempt_id}/page")
 async def page(attempt: OwnAttempt, caller: CurrentCaller, services: AppServices) -> HTMLResponse:
-    return HTMLResponse(await services.workers.run(lambda: attempt_page(services.store, attempt), caller.learner_id))
+    def draw() -> str:
+        return attempt_page(services.store, attempt, services.voice)
+
+    return HTMLResponse(await services.workers.run(draw, caller.learner_id))
 
 
 @router.delete("/attempts/{attempt_id}", status_code=204)

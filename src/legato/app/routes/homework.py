@@ -1,6 +1,7 @@
 """One learner's homework: for them, and for their teacher."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from fastapi import APIRouter
 
@@ -11,6 +12,7 @@ from legato.app.teaching.homework import HandIn, hand_in, next_sentence, takes_o
 from legato.app.teaching.needs import Need, needs_of, profile_of
 from legato.app.teaching.readings import Figures
 from legato.app.teaching.term import counted_work, term_row
+from legato.phonetics.accents import Accent
 
 router = APIRouter(prefix="/app/learners/{learner_id}")
 
@@ -22,6 +24,8 @@ class Homework:
     next_sentence: str | None = None
     """The id of a lesson's first sentence that is still to be said."""
     figures: Figures | None = None
+    accent: Accent | None = None
+    """The one that its model voice and advice are in."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,11 @@ def homework(learner: OwnLearner, services: AppServices) -> list[Homework]:
     """The newest first."""
     attempts = services.store.attempts_by(learner.id)
     pairs = ((each, takes_of(each, attempts)) for each in services.store.assignments_for(learner.id)[::-1])
-    return [Homework(each, hand_in(each, takes), next_sentence(each, takes)) for each, takes in pairs]
+    accent_of = partial(services.store.accent_for, learner.id)
+    return [
+        Homework(each, hand_in(each, takes), next_sentence(each, takes), accent=accent_of(each.id))
+        for each, takes in pairs
+    ]
 
 
 @router.get("/report", dependencies=TEACHER_ONLY)

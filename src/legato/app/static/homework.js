@@ -26,7 +26,7 @@ function lists(homework) {
 
 function card({ assignment: { id, title, text, due }, work, next_sentence: sentence }) {
   const deadline = due && !work?.done && h("small", `Due on ${day(`${due}T12:00`)}`);
-  const trouble = work?.trouble && h("small.trouble", `Your last recording: ${work.trouble}. ${work.done ? "The earlier one counts." : "Please read it again."}`);
+  const trouble = work?.trouble && h("small.trouble", `Your last recording: ${work.trouble}. ${work.earlier_counts ? "The earlier one counts." : "Please read it again."}`);
   const href = sentence ? `#/sentence/${sentence}` : `#/text/${id}`;
   return h("li", h("a.card", { href }, h("b", title), h("span.example", unmarked(text) || "Say each sentence of this lesson."), h("span.row.spread", state(work), deadline), trouble));
 }

@@ -10,10 +10,10 @@ const PARTS = {
   recogniser: { name: "the speech recogniser", sizes: { us: "1 GB", gb: "1 GB" } },
 };
 
-/** `part` is "voice" or "recogniser", whose state is in the session. */
-export function downloadOffer(part, signal, onready) {
+/** `part` is "voice" or "recogniser", whose state is in `taught`, beside the accent. */
+export function downloadOffer(part, signal, onready, taught = session) {
   const { name, sizes, symbol } = PARTS[part];
-  const { accent } = session;
+  const { accent } = taught;
   const place = h("div.row.offer");
 
   async function follow(asked) {
@@ -31,19 +31,19 @@ export function downloadOffer(part, signal, onready) {
       toast(error.message);
     }
     if (signal.aborted) return;
-    session[part] = state;
+    taught[part] = state;
     if (state.stage !== "ready") return offer();
     place.remove();
     onready();
   }
 
   function offer() {
-    const { stage, message } = session[part];
+    const { stage, message } = taught[part];
     const why = stage === "failed" ? h("span.trouble", { role: "alert" }, sentenceCase(message)) : h("span.quiet", `One download of about ${sizes[accent]}, from huggingface.co.`);
     fill(place, button(`Get ${name}`, () => follow(post(`/app/${part}/download?accent=${accent}`)), { symbol }), why);
   }
 
-  if (session[part].stage === "downloading") follow(session[part]);
+  if (taught[part].stage === "downloading") follow(taught[part]);
   else offer();
   return place;
 }

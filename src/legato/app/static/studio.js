@@ -13,9 +13,9 @@ const LONG_TEXT = 140;
 
 /**
  * Without `text`, the words are recognised. `marked` is a result to begin with. A `speaker` takes the model voice's
- * place. `address` is that of the page with no result on it.
+ * place. `address` is that of the page with no result on it. `taught` is as for `Model`.
  */
-export function studio(signal, { text, task, address, marked, onward, onsaid, speaker }) {
+export function studio(signal, { text, task, address, marked, onward, onsaid, speaker, taught }) {
   const { learner } = session;
   const prompt = () => speaker?.prompt() ?? h(text ? "p.sentence" : "p.sentence.idea", text ? withMarks(text) : "What did you do yesterday? Say a sentence or two.");
   const words = h("div.words", prompt());
@@ -26,7 +26,7 @@ export function studio(signal, { text, task, address, marked, onward, onsaid, sp
   let hasResult = false;
 
   function useModel(said) {
-    model = speaker ?? new Model(said);
+    model = speaker ?? new Model(said, taught);
     words.classList.toggle("long", said.length > LONG_TEXT);
     fill(listening, speaker?.controls() ?? (said && listenControls(model, signal)));
   }

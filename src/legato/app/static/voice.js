@@ -9,24 +9,25 @@ import { decodeBase64, play } from "/assets/sound.js";
 const SHORT_TEXT = 200;
 const style = { manner: "fluent", speed: "normal" };
 
-/** The voice for one text. It tells of "ready" once it can speak. */
+/** The voice for one text. It tells of "ready" once it can speak. `taught` has the accent and its voice's state. */
 export class Model extends EventTarget {
   #readings = new Map();
 
-  constructor(text) {
+  constructor(text, taught = session) {
     super();
     this.text = text;
+    this.taught = taught;
   }
 
   get canSpeak() {
-    return session.voice.stage === "ready" && this.text.length <= session.limits.voice_characters;
+    return this.taught.voice.stage === "ready" && this.text.length <= session.limits.voice_characters;
   }
 
   /** A promise of {buffer, words}. Each word of the text has its {start, end}. */
   reading(manner = "fluent", speed = "normal") {
     const key = manner + speed;
     if (!this.#readings.has(key)) {
-      const reading = post("/app/voice/reading", { text: this.text, manner, slow: speed === "slow", accent: session.accent }).then(async ({ mp3, words }) => {
+      const reading = post("/app/voice/reading", { text: this.text, manner, slow: speed === "slow", accent: this.taught.accent }).then(async ({ mp3, words }) => {
         return { words, buffer: await decodeBase64(mp3) };
       });
       reading.catch(() => this.#readings.delete(key));
@@ -40,7 +41,7 @@ export function listenControls(model, signal, { manners = true } = {}) {
   const place = h("div.row.listen");
 
   function show() {
-    if (session.voice.stage !== "ready") return fill(place, downloadOffer("voice", signal, arrive));
+    if (model.taught.voice.stage !== "ready") return fill(place, downloadOffer("voice", signal, arrive, model.taught));
     if (!model.canSpeak) return fill(place, h("p.quiet", "This text is too long for the model voice."));
     if (model.text.length < SHORT_TEXT) model.reading();
     const listen = button("Listen", say, { key: "L", symbol: "speaker" });

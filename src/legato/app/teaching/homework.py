@@ -25,6 +25,8 @@ class HandIn:
     said: int | None = None
     sentences: int | None = None
     """This and `said` are for a lesson."""
+    earlier_counts: bool = False
+    """A reading that was sent before the last gave a result, and is the one that counts."""
 
 
 def takes_of(assignment: Assignment, attempts: Sequence[Attempt]) -> list[Attempt]:
@@ -60,7 +62,10 @@ def hand_in(assignment: Assignment, takes: Sequence[Attempt]) -> HandIn | None:
     counted, last = counted_take(takes), takes[-1]
     trouble = None if counted.chosen and counted.chosen > last.created else trouble_with(last)
     late = _is_late(assignment, takes, needed=1)
-    return HandIn(counted.made, counted.status == "ok", late, counted.total, counted.id, trouble)
+    done = counted.status == "ok"
+    return HandIn(
+        counted.made, done, late, counted.total, counted.id, trouble, earlier_counts=done and counted is not last
+    )
 
 
 def next_sentence(assignment: Assignment, takes: Sequence[Attempt]) -> str | None:

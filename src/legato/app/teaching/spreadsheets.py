@@ -28,7 +28,13 @@ def class_csv(work: AssignmentReadings) -> bytes:
     measured = {student.name: speaker_row(student) for student in work.summary.students}
     handed_in = {row.learner: row.work for row in work.rows()} | dict.fromkeys(work.missing)
     rows = (
-        {**measured.get(learner.name, {}), "speaker": learner.name, "date": _day(own), "note": _note(own, learner)}
+        {
+            "total": own.total if own else None,
+            **measured.get(learner.name, {}),
+            "speaker": learner.name,
+            "date": _day(own),
+            "note": _note(own, learner),
+        }
         for learner, own in handed_in.items()
     )
     return for_spreadsheet(csv_table((*COLUMNS, "date", "note"), rows))
@@ -73,7 +79,11 @@ def term_csv(term: Term, profiles: Mapping[str, LearnerProfile]) -> bytes:
         habits = NAMES_APART.join(
             need.title for need in needs_of({name: profiles[name]}, accent) if need.kind == "sound"
         )
-        work = (cell for own in row.work for cell in (own.total if own else None, _day(own), _note(own, row.learner)))
+        work = (
+            cell
+            for own in row.work
+            for cell in (own.total if own else None, _day(own), _note(own, row.learner, row.stale))
+        )
         lines.append(csv_line((name, sum(bool(own and own.done) for own in row.work), *growth, habits, *work)))
     return for_spreadsheet("".join(lines))
 
@@ -116,9 +126,10 @@ def _day(work: HandIn | None) -> str | None:
     return work.made.astimezone().date().isoformat() if work else None
 
 
-def _note(work: HandIn | None, learner: Learner) -> str:
+def _note(work: HandIn | None, learner: Learner, stale: Sequence[int] = ()) -> str:
     if work is None:
         return "not handed in, or deleted by the learner" if learner.cleared else "not handed in"
     trouble = work.trouble and (f"last take: {work.trouble}" if work.done else work.trouble)
     sentences = work.sentences and f"{work.said} of {work.sentences} sentences"
-    return NAMES_APART.join(note for note in (sentences, work.late and "late", trouble) if note)
+    notes = (sentences, work.late and "late", trouble, work.attempt in stale and "out of date")
+    return NAMES_APART.join(note for note in notes if note)

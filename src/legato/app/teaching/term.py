@@ -10,6 +10,7 @@ from legato.app.teaching.growth import Growth, growth
 from legato.app.teaching.homework import HandIn, counted_takes, hand_in, takes_of
 from legato.app.teaching.needs import LearnerProfile, Need, needs_of, profile_of
 from legato.scoring.speaker import packaged_scales
+from legato.text.prompt import may_read_as
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,12 @@ def term_row(
 ) -> TermRow:
     """A lesson's sentences are practised until they are right, so only the texts show change."""
     pairs = list(zip(assignments, takes, strict=True))
-    readings = [take for each, own in pairs for take in counted_takes(own) if take.text == each.text]
+    readings = [
+        take
+        for each, own in pairs
+        for take in counted_takes(own)
+        if not each.lesson and may_read_as(each.text, take.text)
+    ]
     stale = {take.id for each, own in pairs for take in stale_takes(each, own, models)}
     work = [hand_in(*pair) for pair in pairs]
     return TermRow(learner, work, growth(readings, packaged_scales()["total"]), sorted(stale))

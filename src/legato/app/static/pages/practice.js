@@ -51,10 +51,11 @@ export function wordPage(signal, text) {
 }
 
 export async function setTextPage(signal, id, marked) {
-  const assignment = (await get(own("/homework"))).find((each) => each.assignment.id === Number(id))?.assignment;
+  const { assignment, accent } = (await get(own("/homework"))).find((each) => each.assignment.id === Number(id)) ?? {};
   if (!assignment) throw new Refusal("Your teacher has removed this text.", 404);
   const title = heading(assignment.title, "Your teacher sees your latest reading of this text.");
-  return [title, studio(signal, { text: assignment.text, task: { assignment: id }, address: `#/text/${id}`, marked })];
+  const taught = accent === session.accent ? session : { accent, voice: await get(`/app/voice?accent=${accent}`) };
+  return [title, studio(signal, { text: assignment.text, task: { assignment: id }, address: `#/text/${id}`, marked, taught })];
 }
 
 export function freeSpeechPage(signal, _, marked) {
