@@ -215,10 +215,13 @@ def test_free_speech_is_recognised_where_the_extra_is_there(client, assessor, an
 
 
 def test_the_app_shows_a_result_by_the_same_drawing_as_its_page(client, ana, example):
+    voice_files(MODEL_VOICES["us"])
     marked = send(client, ana, example[0], text=example[1]).json()
     page = client.get(f"/app/attempts/{marked['attempt']['id']}/page").text
     assert 'class="advice"' in marked["feedback"]["sections"]
-    assert marked["feedback"]["sections"] in page
+    without_voice, buttons = re.subn(r" *<button[^>]*>Hear the model</button>\n", "", page)
+    assert buttons
+    assert marked["feedback"]["sections"] in without_voice
     assert re.search('<p class="sentence".*?</p>', marked["feedback"]["sentence"], re.DOTALL)[0] in page
 
 

@@ -273,3 +273,12 @@ def test_spreadsheets_have_a_lessons_total_and_say_what_is_out_of_date(store, pl
     assert float(rows(class_csv(AssignmentReadings(store, lesson)))[0]["total"]) == 6.5
     files = dict(term_files(store, ClassWork(store, store.classes()[0]), "newer models"))
     assert rows(files["term.csv"])[0]["Text: note"] == "out of date"
+
+
+def test_a_text_is_taught_in_the_accent_of_the_class_that_set_it(client, store):
+    (ana,), newest = store.add_learners(["Ana"]), store.add_class("London", "gb")
+    store.enrol(ana.id, newest.id)
+    store.add_assignment("American", GRADED.text)
+    store.add_assignment("British", GRADED.text, newest.id)
+    homework = client.get(f"/app/learners/{ana.id}/homework").json()
+    assert {each["assignment"]["title"]: each["accent"] for each in homework} == {"American": "us", "British": "gb"}

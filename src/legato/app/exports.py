@@ -59,9 +59,9 @@ def _result_file(store: Store, attempt: Attempt) -> bytes:
     return store.result(attempt.id).to_json().encode()
 
 
-def attempt_page(store: Store, attempt: Attempt, voice: ModelVoice | None = None) -> str:
+def attempt_page(store: Store, attempt: Attempt, voice: ModelVoice) -> str:
     result, recording = store.result(attempt.id), read_audio(store.mp3(attempt.id))
     name = store.get(Learner, attempt.learner_id).name
-    say = voice.speaker(result.accent) if voice else None
+    say = voice.speaker(result.accent)
     with DRAWING:
         return recording_page(result, recording, title=name, say=say)

@@ -126,8 +126,8 @@ def missed_table(work: CurrentReadings) -> Response:
 
 
 @router.get("/assignments/{assignment_id}/export", dependencies=TEACHER_ONLY)
-async def export(work: CurrentReadings, zipper: Zipper) -> Response:
-    return await zipper.download(assignment_files(work), work.assignment.title)
+async def export(work: CurrentReadings, zipper: Zipper, services: AppServices) -> Response:
+    return await zipper.download(assignment_files(work, services.voice), work.assignment.title)
 
 
 def _warnings(text: str) -> list[str]:

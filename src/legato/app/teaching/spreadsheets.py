@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from legato.app.downloads import Files
 from legato.app.exports import attempt_page, for_spreadsheet
+from legato.app.model_voice import ModelVoice
 from legato.app.store import Attempt, Learner, Store
 from legato.app.teaching.homework import HandIn, counted_takes
 from legato.app.teaching.needs import LearnerProfile, Need, needs_of
@@ -52,12 +53,12 @@ def missed_csv(work: AssignmentReadings) -> bytes:
     return for_spreadsheet("".join(map(csv_line, lines)))
 
 
-def assignment_files(work: AssignmentReadings) -> Files:
+def assignment_files(work: AssignmentReadings, voice: ModelVoice) -> Files:
     # The id keeps apart names that differ only in what a file's name cannot hold.
     stems = {name: f"students/{file_stem(f'{name} {each.id}')}" for name, each in work.readings.items()}
 
     def student_page(attempt: Attempt) -> bytes:
-        return attempt_page(work.store, attempt).encode()
+        return attempt_page(work.store, attempt, voice).encode()
 
     yield "class.html", lambda: work.page(lambda name: quote(f"{stems[name]}.html")).encode()
     yield "class.csv", partial(class_csv, work)
