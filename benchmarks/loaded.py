@@ -76,7 +76,7 @@ def best_rate(operator: str) -> float:
 
 def main(audio: str, text: str) -> None:
     assessor = Assessor(threads=1)
-    encoder, samples = assessor.models.acoustic, read_audio(audio).samples
+    encoder, samples = assessor.models.acoustic.network, read_audio(audio).samples
     window = spectra(samples[: min(len(samples) // (2 * HOP) * 2, LONGEST_WINDOW) * HOP])
     figures = {
         "assess": statistics.median(times(lambda: assessor.assess(audio, text))),

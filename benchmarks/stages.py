@@ -27,6 +27,8 @@ STAGES = {
     "legato.alignment": "Alignment",
     "legato.alignment.evidence": "Checking the evidence",
     "legato.connected": "Weak forms and links",
+    "legato.pronunciation": "Sounds and habits",
+    "legato.intonation": "Pitch and intonation",
     "legato.rhythm": "Rhythm",
     "legato.scoring": "Scores",
     "legato.advice": "Advice",

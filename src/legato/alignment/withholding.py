@@ -24,5 +24,5 @@ def without_scores(result: Assessment) -> Assessment:
 
 
 def _unscored(word: Word) -> Word:
-    phones = tuple(replace(phone, score=None) for phone in word.phones)
-    return replace(word, score=None, phones=phones, stress=None, lost=word.status == "skipped")
+    phones = tuple(replace(phone, score=None, verdict="unsure", heard=None, rival=None) for phone in word.phones)
+    return replace(word, score=None, phones=phones, stress=None, inserted=(), lost=word.status == "skipped")
