@@ -153,9 +153,9 @@ class Assessor:
         # Where there was no prompt, nothing can have been left out of it.
         grading = models.grader.grade(phone_tables(speech), 1.0 if result.recognised else completeness_of(speech))
         # A recogniser mishears words, so its text is no ground for faulting a sound.
-        is_judged = (lambda _: False) if result.recognised else evidence.is_clear
-        rivals = find_rivals(speech, models.pronunciation, is_judged, result.accent)
-        inserted = find_insertions(speech, models.pronunciation.shortest_insertion, is_judged)
+        sounds, clear = models.pronunciation, evidence.is_clear
+        rivals = {} if result.recognised else find_rivals(speech, sounds, clear, result.accent)
+        inserted = {} if result.recognised else find_insertions(speech, sounds.shortest_insertion, clear)
         words, position = list_words(speech, reductions, liaisons, rivals, inserted)
         words, habits = judge_phones(grading.marks.written_on(words, position), models.pronunciation)
         result = replace(

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from legato.acoustics.description import Costs
 from legato.acoustics.sounds import ANY_SPEECH, SILENCE
 from legato.acoustics.spectra import Matrix
@@ -43,6 +46,11 @@ class Alignment:
             if segment.word != NO_WORD:
                 places[segment.word] = range(places[segment.word].start if segment.word in places else index, index + 1)
         return places
+
+    @cached_property
+    def columns(self) -> NDArray[np.intp]:
+        """Three rows: the segments' starts, ends and sounds."""
+        return np.array([segment[:3] for segment in self.segments], np.intp).reshape(-1, 3).T
 
     def phones(self, word: int) -> list[AlignedPhone]:
         return [self.segments[index] for index in self.places[word] if self.segments[index].phone]

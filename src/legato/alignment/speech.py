@@ -45,7 +45,7 @@ class AlignedSpeech:
     @cached_property
     def phone_logits(self) -> Matrix:
         """Segments by sounds: the recogniser's log likelihoods, up to a constant for each segment."""
-        starts, ends = np.array([segment[:2] for segment in self.alignment.segments]).T
+        starts, ends, _ = self.alignment.columns
         return np.add.reduceat(self.frames.phones, starts, dtype=np.float32) / (ends - starts)[:, None].astype(
             np.float32
         )

@@ -33,7 +33,7 @@ def measure_cues(speech: AlignedSpeech, sites: list[Site]) -> Matrix:
     bands = _fine_bands(speech)
     loudness, hiss = bands[:, :5].mean(axis=1), bands[:, 6:9].mean(axis=1)
     periodicity = speech.frames.spectra[:, PERIODICITY].astype(np.float32)
-    starts, ends, sounds = np.array([segment[:3] for segment in speech.alignment.segments]).T
+    starts, ends, sounds = speech.alignment.columns
     phones = np.array([bool(segment.phone) for segment in speech.alignment.segments])
     vowels = np.append(IS_VOWEL, False)[sounds]
     peaks = np.maximum.reduceat(loudness, np.minimum(2 * starts, len(loudness) - 1))

@@ -50,7 +50,7 @@ def reduction_cues(speech: AlignedSpeech, sites: Sequence[Site]) -> list[Reducti
         return []
     segments, words = speech.alignment.segments, speech.prompt.words
     bands = speech.frames.spectra[:, MEL_BANDS:PERIODICITY].reshape(-1, 2, FINE_BANDS)[:, :, :VOWEL_BANDS]
-    starts, ends = np.array([segment[:2] for segment in segments]).T
+    starts, ends, _ = speech.alignment.columns
     levels = np.maximum.reduceat(bands.mean(axis=(1, 2), dtype=np.float32) * DB_PER_UNIT, starts)
     stressed = np.array([s.phone.endswith("1") and not words[s.word].has_weak_form for s in segments])
     usual_length = np.median((ends - starts)[stressed]) if stressed.any() else USUAL_STRESSED_FRAMES

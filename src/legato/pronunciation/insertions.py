@@ -29,7 +29,7 @@ def find_insertions(
 ) -> dict[int, tuple[InsertedPhone, ...]]:
     """By the word of the prompt: runs of vowel that lie wholly among obstruents, nasals and pauses."""
     segments, probabilities = speech.alignment.segments, speech.frames.probabilities
-    ends, sounds = np.array([(segment.end, segment.sound) for segment in segments]).T
+    _, ends, sounds = speech.alignment.columns
     edges = np.flatnonzero(np.diff(probabilities @ _VOWEL_STATES >= VOWEL_FROM, prepend=False, append=False))
     starts, stops = edges.reshape(-1, 2).T
     long_enough = (stops - starts >= shortest) & (stops - starts <= LONGEST_INSERTION)
@@ -42,7 +42,7 @@ def find_insertions(
         if not around or _VOWEL_LIKE[sounds[first : last + 1]].any() or any(slips) or not is_clear(start):
             continue
         word = _owner(speech, around[0], around[-1], start)
-        if word is not None and not any(token.predicted for token in speech.prompt.words[word].readings[0]):
+        if word is not None and not speech.prompt.words[word].is_guessed:
             heard = (probabilities[start:stop].sum(axis=0) * _VOWEL_STATES).argmax() // STATES_PER_PHONE
             found[word].append(InsertedPhone(SOUNDS[heard].replace("IH0", "AH0"), seconds(start), seconds(stop)))
     return {word: tuple(added) for word, added in found.items()}

@@ -84,7 +84,7 @@ def phone_likelihoods(speech: AlignedSpeech, accent: Accent = DEFAULT_ACCENT) ->
     """For the phones whose pronunciation the dictionary knows."""
     judged = list(_with_variants(speech))
     rows = np.array([row for row, _ in judged], np.intp)
-    aligned = np.array([segment.sound for segment in speech.alignment.segments], np.intp)
+    aligned = speech.alignment.columns[2]
     accepted = np.array([variants.sounds for _, variants in judged], bool).reshape(len(rows), len(SOUNDS))
     if accent == "gb":
         accepted |= BRITISH_QUALITIES[aligned[rows]]
@@ -109,7 +109,7 @@ def phone_likelihoods(speech: AlignedSpeech, accent: Accent = DEFAULT_ACCENT) ->
 
 def _mean_log_probabilities(speech: AlignedSpeech) -> Matrix:
     """Segments by sounds."""
-    starts, ends = np.array([segment[:2] for segment in speech.alignment.segments]).T
+    starts, ends, _ = speech.alignment.columns
     by_state = np.add.reduceat(speech.frames.probabilities, starts).reshape(len(starts), len(SOUNDS), -1)
     return np.log(by_state.sum(axis=2) / (ends - starts)[:, None] + LEAST_PROBABILITY, dtype=np.float32)
 
@@ -118,7 +118,7 @@ def _with_variants(speech: AlignedSpeech) -> Iterator[tuple[int, Variants]]:
     segments = speech.alignment.segments
     for word, place in speech.alignment.places.items():
         tokens, rows = speech.prompt.words[word].readings[0], [row for row in place if segments[row].phone]
-        if not rows or any(token.predicted for token in tokens):
+        if not rows or speech.prompt.words[word].is_guessed:
             continue
         before = segments[rows[0] - 1].phone if rows[0] else PAUSE
         after = segments[rows[-1] + 1].phone if rows[-1] + 1 < len(segments) else PAUSE

@@ -18,7 +18,7 @@ ANOTHER_WORD = 4.0
 def excused(speech: AlignedSpeech, word: int, said: Sequence[AlignedPhone], gop_cost: float) -> list[bool]:
     """For each phone of a word, whether it may rightly differ from what the acoustic model expects of it."""
     typed = speech.prompt.words[word]
-    if is_guessed(typed):
+    if typed.is_guessed:
         return [True] * len(said)
     if gop_cost > ANOTHER_WORD:
         return [False] * len(said)
@@ -33,17 +33,13 @@ def excused(speech: AlignedSpeech, word: int, said: Sequence[AlignedPhone], gop_
 def may_be_stressed(typed: PromptWord, phones: Sequence[str]) -> list[bool]:
     """For each phone, whether it is a vowel that some form of the word stresses, as both of *record* are."""
     syllables = [row for row, phone in enumerate(phones) if is_vowel(phone)]
-    rows = {row for row in syllables if not phones[row].endswith("0") or is_guessed(typed)}
+    rows = {row for row in syllables if not phones[row].endswith("0") or typed.is_guessed}
     for reading in typed.readings:
         for form in reading[0].forms if len(reading) == 1 else ():
             vowels = [phone for phone in form.phones if is_vowel(phone)]
             if len(vowels) == len(syllables):
                 rows.update(row for row, vowel in zip(syllables, vowels, strict=True) if vowel.endswith("1"))
     return [row in rows for row in range(len(phones))]
-
-
-def is_guessed(typed: PromptWord) -> bool:
-    return any(token.predicted for token in typed.readings[0])
 
 
 def _merging(speech: AlignedSpeech, word: int) -> str | None:

@@ -89,6 +89,11 @@ class PromptWord:
         return tuple(phone for token in self.readings[0] for phone in token.forms[0].phones)
 
     @property
+    def is_guessed(self) -> bool:
+        """Some of its pronunciation is the letter-to-sound model's."""
+        return any(token.predicted for token in self.readings[0])
+
+    @property
     def has_weak_form(self) -> bool:
         first = self.readings[0]
         return len(first) == 1 and any(form.weak for form in first[0].forms)
