@@ -88,7 +88,7 @@ def check_first_use(python, reading, folder, *more):
 def check_libraries(python):
     """The tests of the code that meets libraries whose releases differ."""
     run(*UV, "pip", "install", "--python", python, "pytest", "hypothesis")
-    tests = ("tests/test_audio.py", "tests/alignment/test_compilation.py")
+    tests = ("tests/test_audio.py", "tests/test_compilation.py")
     run(python, "-B", "-m", "pytest", "-p", "no:cacheprovider", "-k", "not hours", *tests, cwd=ROOT)
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from legato.acoustics.sounds import ANY_SPEECH, SILENCE, STATES_PER_PHONE
 from legato.acoustics.spectra import Matrix
-from legato.alignment.compilation import compiled
+from legato.runtime.compilation import compiled
 
 Indices = NDArray[np.int32]
 CostArray = NDArray[np.float64]

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from legato.alignment.compilation import compiled
 from legato.audio import SAMPLE_RATE, Samples
 from legato.phonetics.phones import Seconds
+from legato.runtime.compilation import compiled
 
 Floats = NDArray[np.float32]
 Mask = NDArray[np.bool_]

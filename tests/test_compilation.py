@@ -4,7 +4,7 @@ import runpy
 import pytest
 from numba.core import caching
 
-SOURCE = "from legato.alignment.compilation import compiled\n@compiled\ndef double(x):\n    return 2 * x\n"
+SOURCE = "from legato.runtime.compilation import compiled\n@compiled\ndef double(x):\n    return 2 * x\n"
 
 
 @pytest.fixture
