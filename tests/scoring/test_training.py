@@ -3,6 +3,7 @@
 import csv
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,12 +16,15 @@ from legato import Assessor, InputError
 from legato.cli import app
 from legato.corpus.layouts import read_corpus
 from legato.rhythm.labelled import labelled_segments
-from legato.runtime import DATA, ENCODER
+from legato.runtime import DATA, ENCODER, SmallModel
 from legato.scoring.deep_rhythm import RhythmModel, rhythm_inputs
+from legato.scoring.grader import PRONUNCIATION, pronunciation_inputs
 from legato.scoring.heard import Heard
+from legato.scoring.phones import phone_tables
 from legato.scoring.trained import TrainedModel
 from legato.textgrid import Interval, Tier
 from legato.training.graders import deep
+from legato.training.graders.pronunciation_network import PronunciationNetwork, export_pronunciation, pronounce
 from legato.training.graders.rhythm_network import export_rhythm, padded, rhythm_network
 
 EXAMPLE = DATA / "example.flac", (DATA / "example.txt").read_text("utf-8")
@@ -100,6 +104,19 @@ def test_the_exported_rhythm_network_answers_as_a_padded_batch_does(tmp_path):
     with torch.no_grad():
         batch = network(padded([rhythm_inputs(item) for item in items])).numpy()
     assert np.array([RhythmModel(tmp_path).answer(item).outputs for item in items]) == pytest.approx(batch, abs=1e-4)
+
+
+def test_the_exported_committee_gives_the_mean_of_its_networks_answers(tmp_path):
+    tables = list(phone_tables(Assessor(threads=1).align(*EXAMPLE)))
+    torch.manual_seed(0)
+    networks = [PronunciationNetwork([replace(tables[0], cues=tables[0].cues + shift)]).eval() for shift in range(3)]
+    export_pronunciation(networks, tables[0], tmp_path)
+    short = next(phone_tables(Assessor(threads=1).align(EXAMPLE[0], " ".join(EXAMPLE[1].split()[:4]))))
+    for table in (*tables, short):
+        exported = SmallModel(tmp_path / PRONUNCIATION)(**pronunciation_inputs(table))
+        answers = zip(*(pronounce(network, [table])[0] for network in networks), strict=True)
+        for mean, own in zip(exported, answers, strict=True):
+            assert mean == pytest.approx(np.mean(own, axis=0), abs=1e-3)
 
 
 def test_a_grader_learns_cefr_levels_from_textgrids(cefr):

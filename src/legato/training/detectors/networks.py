@@ -78,10 +78,13 @@ class _Layer(nn.Module):
         )
 
     def forward(self, tokens: Tensor) -> Tensor:
-        size = WIDTH // self.HEADS
-        query, key, value = self.projections(tokens).unflatten(2, (3, self.HEADS, size)).permute(2, 0, 3, 1, 4)
+        # Shapes in plain numbers, or the exported graph would work them out at every call.
+        count, size = 1 + STATE_STEPS, WIDTH // self.HEADS
+        query, key, value = (
+            self.projections(tokens).reshape(-1, count, 3 * self.HEADS, size).transpose(1, 2).split(self.HEADS, 1)
+        )
         weights = (query @ key.transpose(2, 3) / size**0.5).softmax(3)
-        tokens = tokens + self.attended((weights @ value).transpose(1, 2).flatten(2))
+        tokens = tokens + self.attended((weights @ value).transpose(1, 2).reshape(-1, count, WIDTH))
         return tokens + self.forward_pass(tokens)
 
 

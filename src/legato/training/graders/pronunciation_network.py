@@ -1,5 +1,6 @@
 """The network that scores each phone and word of a stretch, hears its stresses, and gives its own view of the whole."""
 
+import copy
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -75,15 +76,18 @@ class PronunciationNetwork(nn.Module):
         in_word: Tensor,
         in_stretch: Tensor,
     ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        """In the order of `Answer`. `in_word` and `in_stretch` say whose each phone is."""
+        """In the order of `Answer`. `in_word` and `in_stretch` say whose each phone is.
+
+        Axes are counted from the last, since a `_Committee` puts one more in front.
+        """
         states = self.states((states - self.state_mean) * self.state_scale) / 4
         word, stretch = _averaging(in_word), _averaging(in_stretch)
         fitting = (GROSS_GOP_COST - in_word.T @ (word @ cues[:, COLUMN["gop_cost"]])).mul(3).sigmoid() + 0.01
         target = recognised.gather(1, sounds[:, None]).clamp(min=-12) / 3
         cues, posteriors = ((cues - self.cue_mean) * self.cue_scale).clamp(-5, 5), 3 * posteriors.sqrt()
-        heard = self.heard(
-            torch.cat([self._thinned(states, STATE_DROPOUT), cues, posteriors, 3 * (recognised / 2).exp(), target], -1)
-        )
+        zeros = 0 * cues[..., :1]  # They bring the committee's axis, which `expand` takes ten steps of a graph to do.
+        posteriors, recognised = posteriors + zeros, torch.cat([3 * (recognised / 2).exp(), target], -1) + zeros
+        heard = self.heard(torch.cat([self._thinned(states, STATE_DROPOUT), cues, posteriors, recognised], -1))
         # The expected sound decides what matters in what was heard.
         gain, shift = self.sounds(sounds).split(WIDTH, -1)
         own = self._thinned(functional.gelu(heard * (1 + gain) + shift), DROPOUT)
@@ -93,9 +97,9 @@ class PronunciationNetwork(nn.Module):
         faults = self.phone(own).sigmoid() * blame
         words = self.word(torch.cat([word @ own, 3 * word @ faults, in_word @ faults], -1)).sigmoid()
         words = words * (in_word @ blame).clamp(max=1)
-        prominence = self.prominence(torch.cat([cues[:, STRESS_CUES], posteriors], -1))
+        prominence = self.prominence(torch.cat([cues[..., STRESS_CUES], posteriors], -1))
         sentence = CENTRE + SPREAD * self.sentence(stretch @ own)
-        return TOP * (1 - faults[:, 0]), TOP * (1 - words[:, 0]), sentence, prominence[:, 0]
+        return TOP * (1 - faults[..., 0]), TOP * (1 - words[..., 0]), sentence, prominence[..., 0]
 
     def _thinned(self, values: Tensor, share: float) -> Tensor:
         return functional.dropout(values, share, self.training)
@@ -154,17 +158,37 @@ def export_pronunciation(networks: Sequence[PronunciationNetwork], table: Phones
 
 
 class _Committee(nn.Module):
-    """The mean answer of several networks, for one stretch."""
+    """The mean answer of several networks, for one stretch.
+
+    They run as one, whose weights are theirs stacked: each step of a graph costs more to start than to compute.
+    """
 
     def __init__(self, networks: Sequence[PronunciationNetwork]) -> None:
         super().__init__()
-        self.networks = nn.ModuleList(networks)
+        self.stacked = copy.deepcopy(networks[0])
+        for name, _ in networks[0].named_buffers():
+            self.stacked.register_buffer(name, torch.stack([each.get_buffer(name)[None] for each in networks]))
+        for name, layer in networks[0].named_modules():
+            if isinstance(layer, nn.Linear | nn.Embedding):
+                self.stacked.set_submodule(name, _Stacked([each.get_submodule(name) for each in networks]))
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
         in_stretch = inputs[-1].sum(0, keepdim=True)
-        answers = zip(*(network(*inputs, in_stretch) for network in self.networks), strict=True)
-        phones, words, sentence, prominence = (torch.stack(parts).mean(0) for parts in answers)
+        phones, words, sentence, prominence = (answers.mean(0) for answers in self.stacked(*inputs, in_stretch))
         return phones, words, sentence[0], prominence
+
+
+class _Stacked(nn.Module):
+    """Linear layers, or embeddings, side by side. The first axis of the answer says whose it is."""
+
+    def __init__(self, layers: Sequence[nn.Module]) -> None:
+        super().__init__()
+        self.weights = nn.ParameterDict(torch.func.stack_module_state(list(layers))[0])
+
+    def forward(self, values: Tensor) -> Tensor:
+        if "bias" not in self.weights:
+            return self.weights["weight"][:, values]
+        return values @ self.weights["weight"].transpose(1, 2) + self.weights["bias"][:, None]
 
 
 def _batch_of(tables: Sequence[Phones]) -> dict[str, Tensor]:

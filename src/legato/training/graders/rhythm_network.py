@@ -26,8 +26,9 @@ class Attention(nn.Module):
         super().__init__()
         self.salience = nn.Sequential(nn.Linear(width, HIDDEN), nn.Tanh(), nn.Linear(HIDDEN, 1, bias=False))
 
-    def forward(self, items: Tensor, present: Tensor) -> tuple[Tensor, Tensor]:
-        weights = self.salience(items)[..., 0].masked_fill(~present, NEVER).softmax(-1)
+    def forward(self, items: Tensor, present: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        salience = self.salience(items)[..., 0]
+        weights = (salience if present is None else salience.masked_fill(~present, NEVER)).softmax(-1)
         return (weights[..., None] * items).sum(-2), weights
 
 
@@ -46,16 +47,18 @@ class IntervalEncoder(nn.Module):
 
     def forward(self, symbols: Tensor, values: Tensor) -> tuple[Tensor, Tensor]:
         """From (batch, intervals, segments). Also the attention that each interval was given."""
-        durations, present = values[..., :1], symbols != PADDING
-        segments = torch.cat([self.phones(symbols), _scaled(durations), values[..., 1:]], -1)
-        intervals = torch.cat([self.within(segments, present)[0], _scaled(durations.sum(-2))], -1)  # Equation 4.
-        counted = present[..., 0].long()
+        intervals, counted = self.intervals(symbols, values), (symbols[..., 0] != PADDING).long()
         places = torch.ones_like(counted).cumsum(-1) - 1
         mirror = torch.where(counted > 0, counted.sum(-1, keepdim=True) - 1 - places, places)
         later = _reordered(self.backwards(_reordered(intervals, mirror))[0], mirror)
         states = torch.cat([self.onwards(intervals)[0], later], -1)  # Equations 6 and 7.
         pooled, weights = self.across(states, counted > 0)  # Equations 8 and 10.
         return pooled, weights
+
+    def intervals(self, symbols: Tensor, values: Tensor) -> Tensor:
+        durations, stresses = values.split(1, -1)
+        segments = torch.cat([self.phones(symbols), _scaled(durations), stresses], -1)
+        return torch.cat([self.within(segments, symbols != PADDING)[0], _scaled(durations.sum(-2))], -1)  # Equation 4.
 
 
 class RhythmExtractor(nn.Module):
@@ -66,11 +69,8 @@ class RhythmExtractor(nn.Module):
         self.encoders = nn.ModuleDict({kind: IntervalEncoder() for kind in KINDS})
 
     def forward(self, batch: dict[str, Tensor]) -> Tensor:
-        return self.attend(batch)[0]
-
-    def attend(self, batch: dict[str, Tensor]) -> tuple[Tensor, list[Tensor]]:
         answers = [self.encoders[kind](batch[f"{kind}_symbols"], batch[f"{kind}_values"]) for kind in KINDS]
-        return torch.cat([pooled for pooled, _ in answers], -1), [weights for _, weights in answers]
+        return torch.cat([pooled for pooled, _ in answers], -1)
 
 
 class Headed(nn.Module):
@@ -116,19 +116,38 @@ def export_rhythm(network: Headed, folder: Path) -> None:
     spoken = [Segment("vowel" if i % 3 else "consonant", i / 10, (i + 1) / 10) for i in range(9)]
     example = {name: torch.from_numpy(values) for name, values in rhythm_inputs(spoken).items()}
     outputs = ["outputs", "embedding", *(f"{kind}_attention" for kind in KINDS)]
-    export(_OneStretch(network, list(example)), example, outputs, folder / WEIGHTS, dict.fromkeys(example, (0, 1)))
+    export(_OneStretch(network), example, outputs, folder / WEIGHTS, dict.fromkeys(example, (0, 1)))
 
 
 class _OneStretch(nn.Module):
-    def __init__(self, network: Headed, names: Sequence[str]) -> None:
+    """Its inputs are the symbols and the values of each of `KINDS`."""
+
+    def __init__(self, network: Headed) -> None:
         super().__init__()
-        self.network, self.names = network, names
+        extractor = network.extractors[0]
+        assert isinstance(extractor, RhythmExtractor)
+        self.network, self.encoders = network, nn.ModuleList(_Unpadded(extractor.encoders[kind]) for kind in KINDS)
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
-        extractor = self.network.extractors[0]
-        assert isinstance(extractor, RhythmExtractor)
-        embedding, weights = extractor.attend({n: values[None] for n, values in zip(self.names, inputs, strict=True)})
-        return self.network.answer(embedding)[0], embedding[0], *(weight[0] for weight in weights)
+        answers = [encoder(*inputs[2 * row : 2 * row + 2]) for row, encoder in enumerate(self.encoders)]
+        embedding = torch.cat([pooled for pooled, _ in answers])
+        return self.network.answer(embedding), embedding, *(weights for _, weights in answers)
+
+
+class _Unpadded(nn.Module):
+    """An `IntervalEncoder` for one stretch. With no intervals of padding, its two LSTMs can be a bidirectional one."""
+
+    def __init__(self, encoder: nn.Module) -> None:
+        super().__init__()
+        assert isinstance(encoder, IntervalEncoder)
+        self.encoder, self.both_ways = encoder, nn.LSTM(encoder.onwards.input_size, HIDDEN, bidirectional=True)
+        backwards = {f"{name}_reverse": weights for name, weights in encoder.backwards.state_dict().items()}
+        self.both_ways.load_state_dict(encoder.onwards.state_dict() | backwards)
+
+    def forward(self, symbols: Tensor, values: Tensor) -> tuple[Tensor, Tensor]:
+        states = self.both_ways(self.encoder.intervals(symbols, values)[:, None])[0]
+        pooled, weights = self.encoder.across(states[:, 0])
+        return pooled, weights
 
 
 def _scaled(durations: Tensor) -> Tensor:
