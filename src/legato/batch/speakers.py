@@ -10,7 +10,7 @@ from legato.batch.worklist import Worklist
 from legato.corpus.entry import Entry
 from legato.errors import InputError
 from legato.files import describe
-from legato.reports.classroom import FAILED, Student, Submission, summarise_class
+from legato.reports.classroom import FAILED, Student, Submission, student_figures
 from legato.reports.placement import MEASURES
 from legato.reports.sounds import habits_label
 from legato.reports.table import L1_COLUMNS, SCORE_COLUMNS, Row
@@ -41,7 +41,7 @@ def speaker_rows(speakers: Iterable[Speaker], pauses: Pauses) -> Iterator[Row]:
 
 def each_student(speakers: Iterable[Speaker], pauses: Pauses) -> Iterator[Student]:
     """One at a time, where a class's summary would hold them all."""
-    return (summarise_class([speaker], pauses).students[0] for speaker in speakers)
+    return (student_figures(name, submissions, pauses) for name, submissions in speakers)
 
 
 def speaker_grade_columns(summary_columns: Collection[str]) -> Iterator[str]:

@@ -1,8 +1,8 @@
 """A class, or any corpus, by speaker. A pure function of assessments, which it reads once and does not keep."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -96,17 +96,25 @@ def summarise_class(students: Iterable[tuple[str, Iterable[Submission]]], pauses
     tally, summaries = MissTally(), []
     models: dict[str, str] = {}
     for name, submissions in students:
-        pool = _StudentTotals(name, pauses, tally)
-        summaries.append(pool.student(grade_speaker(pool.accumulate(submissions))))
-        models |= pool.models
+        own_tally = MissTally()
+        totals = _StudentTotals(name, pauses, tallies=(tally, own_tally))
+        student = totals.student(submissions)
+        placement = place_blocks(np.vstack(totals.blocks)) if len(student.outcomes) > 1 else None
+        summaries.append(replace(student, misses=own_tally.commonest(STUDENT_FORMS), placement=placement))
+        models |= totals.models
     return ClassSummary(tuple(summaries), tally.commonest(FORMS), pauses, models, tally.commonest())
+
+
+def student_figures(name: str, submissions: Iterable[Submission], pauses: Pauses) -> Student:
+    """Without the `misses` and the `placement`, which only pages show, and which take longer than all the rest."""
+    return _StudentTotals(name, pauses).student(submissions)
 
 
 class _StudentTotals:
     """Running totals for one student. Rates, flow, embeddings and languages are weighted by the recordings' lengths."""
 
-    def __init__(self, name: str, pauses: Pauses, tally: MissTally) -> None:
-        self.name, self.pauses, self.tally = name, pauses, tally
+    def __init__(self, name: str, pauses: Pauses, tallies: Sequence[MissTally] = ()) -> None:
+        self.name, self.pauses, self.tallies = name, pauses, tallies
         self.outcomes: list[SubmissionOutcome] = []
         self.models: dict[str, str] = {}
         self.levels: Counter[str] = Counter()
@@ -117,12 +125,35 @@ class _StudentTotals:
         self.slips = 0
         self.accent = DEFAULT_ACCENT
         self.scales: dict[str, Scale] = {}
-        self.own_tally = MissTally()
         self.sample = HabitSample()
         self.blocks = [np.zeros((0, SUMS))]
         self.embedding: Array = np.zeros(1)
 
-    def accumulate(self, submissions: Iterable[Submission]) -> Iterator[Assessment]:
+    def student(self, submissions: Iterable[Submission]) -> Student:
+        grade = grade_speaker(self._accumulate(submissions))
+        likeliest = max(self.predicted, key=self.predicted.__getitem__, default=None)
+        return Student(
+            name=self.name,
+            outcomes=tuple(self.outcomes),
+            duration=self.duration,
+            grade=grade,
+            reduced=self.reduced,
+            linked=self.linked,
+            pace=self.syllables / self.duration if self.syllables else None,
+            measures=measures_of(np.vstack(self.blocks).sum(axis=0)),
+            embedding=(self.embedding / self.embedded).astype(np.float32) if self.embedded else None,
+            level=max(self.levels, key=self.levels.__getitem__, default=""),
+            l1=max(self.languages, key=self.languages.__getitem__, default=""),
+            predicted_l1=(likeliest, self.predicted[likeliest] / sum(self.predicted.values())) if likeliest else None,
+            l1_choices=tuple(self.predicted),
+            slips=self.slips,
+            scales=self.scales,
+            habits=self.sample.habits(),
+            flow=self.flow / self.flowing if self.flowing else None,
+            accent=self.accent,
+        )
+
+    def _accumulate(self, submissions: Iterable[Submission]) -> Iterator[Assessment]:
         for submission in submissions:
             assessment = submission.assessment
             self.outcomes.append(_outcome(submission))
@@ -132,36 +163,10 @@ class _StudentTotals:
                 self._add(assessment)
                 yield assessment
 
-    def student(self, grade: SpeakerGrade | None) -> Student:
-        likeliest = max(self.predicted, key=self.predicted.__getitem__, default=None)
-        blocks = np.vstack(self.blocks)
-        return Student(
-            name=self.name,
-            outcomes=tuple(self.outcomes),
-            duration=self.duration,
-            grade=grade,
-            reduced=self.reduced,
-            linked=self.linked,
-            pace=self.syllables / self.duration if self.syllables else None,
-            measures=measures_of(blocks.sum(axis=0)),
-            embedding=(self.embedding / self.embedded).astype(np.float32) if self.embedded else None,
-            level=max(self.levels, key=self.levels.__getitem__, default=""),
-            l1=max(self.languages, key=self.languages.__getitem__, default=""),
-            predicted_l1=(likeliest, self.predicted[likeliest] / sum(self.predicted.values())) if likeliest else None,
-            l1_choices=tuple(self.predicted),
-            slips=self.slips,
-            scales=self.scales,
-            misses=self.own_tally.commonest(STUDENT_FORMS),
-            placement=place_blocks(blocks) if len(self.outcomes) > 1 else None,
-            habits=self.sample.habits(),
-            flow=self.flow / self.flowing if self.flowing else None,
-            accent=self.accent,
-        )
-
     def _add(self, assessment: Assessment) -> None:
         length = assessment.duration
-        self.tally.add(assessment, self.name)
-        self.own_tally.add(assessment)
+        for tally in self.tallies:
+            tally.add(assessment, self.name)
         self.sample.add(assessment)
         self.models |= assessment.models
         self.duration += length
