@@ -1,11 +1,14 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from praatio.textgrid import openTextgrid
+from praatio.utilities.textgrid_io import getTextgridAsStr
 from textgrids import textgrid_text, tier
 
 from legato.errors import InputError
-from legato.textgrid import Interval, find_tier, parse_textgrid, read_textgrid
+from legato.textgrid import Interval, find_tier, format_textgrid, parse_textgrid, read_textgrid
 
 FORMS = ["long_textgrid", "short_textgrid"]
 BOM = "\ufeff"
@@ -27,6 +30,23 @@ LABELS = st.text().map(str.strip) | st.sampled_from(['"', 'item [1]: "IntervalTi
 @given(st.lists(LABELS, min_size=1, max_size=5), LABELS, st.sampled_from(FORMS))
 def test_any_label_comes_back_as_it_was_written(labels, name, form):
     assert parse_textgrid(textgrid_text(tier(labels, name), form=form)) == [tier(labels, name)]
+
+
+TIMES = (st.integers(0, 20) | st.floats(0, 20)).map(lambda time: round(time / 2, 6))
+
+
+@given(st.sets(TIMES, min_size=1, max_size=8).map(sorted), st.lists(st.none() | LABELS, min_size=8), LABELS)
+def test_a_textgrid_is_written_byte_for_byte_as_praatio_writes_it(times, labels, name):
+    """The first release wrote with praatio, and a batch knows those files as its own by their bytes."""
+    intervals = [(*span, label) for span, label in zip(pairwise(times), labels, strict=False) if label is not None]
+    points = [(time, label) for time, label in zip(times, labels, strict=False) if label is not None]
+    extent = {"xmin": 0, "xmax": times[-1]}
+    grid = [
+        {"class": "IntervalTier", "name": name, "entries": list(intervals), **extent},
+        {"class": "TextTier", "name": name, "entries": list(points), **extent},
+    ]
+    expected = getTextgridAsStr({"tiers": grid, **extent}, "long_textgrid", includeBlankSpaces=True)
+    assert format_textgrid(times[-1], {name: intervals}, {name: points}) == expected
 
 
 @given(st.sampled_from(FORMS), st.data())

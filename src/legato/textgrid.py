@@ -1,13 +1,16 @@
-"""Reading Praat TextGrids, in the long or the short text form.
+"""Praat TextGrids: reading the long and the short text form, and writing the long one.
 
 Praat reads both forms as one stream of numbers, strings and flags, and skips the words between them. So does this
 module. praatio's reader drops the sign of a negative time, fails on `1e-05`, and returns part of a cut-off file as if
 it were whole.
+
+What is written must never change by a byte, since a batch knows an unedited TextGrid by writing it again.
 """
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Literal
 
@@ -17,6 +20,8 @@ from legato.phonetics.phones import Seconds
 from legato.phonetics.tiers import Interval, Tier
 
 Role = Literal["phones", "words"]
+Labelled = tuple[Seconds, Seconds, str]
+Point = tuple[Seconds, str]
 
 TIER_NAMES: dict[Role, tuple[str, ...]] = {
     "phones": ("phones", "phone", "phonemes", "phoneme", "phon", "phn", "mau", "segments", "segment", "cv"),
@@ -82,6 +87,57 @@ def find_tier(tiers: Sequence[Tier], role: Role, name: str | None = None) -> Tie
 def holds(tier: Tier, role: Role) -> bool:
     """By its name."""
     return tier.name.rpartition(" - ")[2].casefold() in TIER_NAMES[role]
+
+
+def format_textgrid(
+    duration: Seconds, intervals: Mapping[str, Iterable[Labelled]], points: Mapping[str, Iterable[Point]]
+) -> str:
+    """Tiers by their names, each in order of time. What lies between intervals is filled with empty ones."""
+    tiers = [("IntervalTier", name, "intervals", _interval_items(own, duration)) for name, own in intervals.items()]
+    tiers += [("TextTier", name, "points", _point_items(own)) for name, own in points.items()]
+    end = _number(duration)
+    parts = [
+        'File type = "ooTextFile"\nObject class = "TextGrid"\n\n'
+        f"xmin = 0 \nxmax = {end} \ntiers? <exists> \nsize = {len(tiers)} \nitem []: \n"
+    ]
+    for number, (tier_class, name, kind, items) in enumerate(tiers, start=1):
+        parts.append(
+            f"    item [{number}]:\n"
+            f'        class = "{tier_class}" \n'
+            f"        name = {_quoted(name)} \n"
+            f"        xmin = 0 \n"
+            f"        xmax = {end} \n"
+            f"        {kind}: size = {len(items)} \n"
+        )
+        parts += [f"        {kind} [{place}]:\n{item}" for place, item in enumerate(items, start=1)]
+    return "".join(parts)
+
+
+def _interval_items(intervals: Iterable[Labelled], duration: Seconds) -> list[str]:
+    bounds, labels = [0.0], []
+    for start, end, label in [*intervals, (duration, duration, "")]:
+        if start > bounds[-1]:
+            bounds.append(start)
+            labels.append("")
+        if end > start:
+            bounds.append(end)
+            labels.append(label)
+    return [
+        f"            xmin = {start} \n            xmax = {end} \n            text = {_quoted(label)} \n"
+        for (start, end), label in zip(pairwise(map(_number, bounds)), labels, strict=True)
+    ]
+
+
+def _point_items(points: Iterable[Point]) -> list[str]:
+    return [f"            number = {_number(time)} \n            mark = {_quoted(mark)} \n" for time, mark in points]
+
+
+def _number(time: Seconds) -> str:
+    return str(time).removesuffix(".0")
+
+
+def _quoted(label: str) -> str:
+    return '"' + label.replace('"', '""') + '"'
 
 
 def _names(tiers: Sequence[Tier]) -> str:

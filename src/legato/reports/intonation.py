@@ -20,13 +20,17 @@ _ENDINGS = {"fall": "falls", "rise": "rises", "fall-rise": "falls and rises", "l
 
 def pitch_points(pitch: Pitch, start: Seconds = 0, end: Seconds | None = None) -> list[tuple[Seconds, int]]:
     """The time and the hertz of each voiced item."""
-    first, stop = round(start / pitch.step), None if end is None else round(end / pitch.step) + 1
-    return [(round(k * pitch.step, 3), hz) for k, hz in enumerate(pitch.hz[first:stop], first) if hz]
+    items = _items(pitch, start, end)
+    return [(round(k * pitch.step, 3), hz) for k, hz in enumerate(pitch.hz[items], items.start) if hz]
 
 
 def median_hz(pitch: Pitch | None, start: Seconds = 0, end: Seconds | None = None) -> float | None:
-    points = pitch_points(pitch, start, end) if pitch else []
-    return median(hz for _, hz in points) if points else None
+    voiced = list(filter(None, pitch.hz[_items(pitch, start, end)])) if pitch else []
+    return median(voiced) if voiced else None
+
+
+def _items(pitch: Pitch, start: Seconds, end: Seconds | None) -> slice:
+    return slice(round(start / pitch.step), None if end is None else round(end / pitch.step) + 1)
 
 
 def to_pitch_tier(assessment: Assessment) -> str:

@@ -1,17 +1,14 @@
 """An assessment as a TextGrid: the tiers `words`, `phones`, `reduction` and `liaison`, then all the rest."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
 from itertools import groupby, pairwise
-
-from praatio.utilities.constants import INTERVAL_TIER, POINT_TIER
-from praatio.utilities.textgrid_io import getTextgridAsStr
 
 from legato.assessment import Assessment, Phone, Word
 from legato.phonetics.phones import Seconds
 from legato.reports import findings
 from legato.reports.intonation import intonation_tiers
 from legato.reports.sounds import habits_label, verdict_label
+from legato.textgrid import Labelled, Point, format_textgrid
 
 TIERS = ("words", "phones", "reduction", "liaison")
 SCORE_TIERS = ("scores", "word scores", "phone scores", "stress")
@@ -22,8 +19,6 @@ UNKNOWN_WORD, UNKNOWN_PHONES = "<unk>", "spn"
 """As the Montreal Forced Aligner writes them."""
 
 TIME_DECIMALS = 6
-
-Labelled = tuple[Seconds, Seconds, str]
 
 
 def to_textgrid(assessment: Assessment) -> str:
@@ -45,14 +40,9 @@ def to_textgrid(assessment: Assessment) -> str:
         tiers[MODEL_LABELS] = [(0.0, assessment.duration, _copy_of_marks(tiers, assessment.duration))]
     if assessment.phrases:
         tiers |= intonation_tiers(assessment)
-    extent = {"xmin": 0, "xmax": assessment.duration}
-    grid = [
-        {"class": INTERVAL_TIER, "name": name, "entries": list(_in_order(labels, assessment.duration)), **extent}
-        for name, labels in tiers.items()
-    ]
-    if slips := _slips(assessment):
-        grid.append({"class": POINT_TIER, "name": "slips", "entries": slips, **extent})
-    return getTextgridAsStr({"tiers": grid, **extent}, "long_textgrid", includeBlankSpaces=True)
+    intervals = {name: _in_order(labels, assessment.duration) for name, labels in tiers.items()}
+    slips = _slips(assessment)
+    return format_textgrid(assessment.duration, intervals, {"slips": slips} if slips else {})
 
 
 def _sound_tiers(assessment: Assessment) -> dict[str, list[Labelled]]:
@@ -64,7 +54,7 @@ def _sound_tiers(assessment: Assessment) -> dict[str, list[Labelled]]:
         "phone verdicts": [(each.start, each.end, verdict_label(each)) for word in words for each in word.phones],
         "inserted": [(each.start, each.end, each.phone) for word in words for each in word.inserted],
         "cues": [
-            (word.start or 0, word.end or 0, ", ".join(f"{name} {value:.2f}" for name, value in asdict(own).items()))
+            (word.start or 0, word.end or 0, ", ".join(f"{name} {value:.2f}" for name, value in vars(own).items()))
             for word, own in cues
         ],
         "habits": [(0.0, assessment.duration, habits_label(assessment.habits))],
@@ -78,7 +68,7 @@ def _copy_of_marks(tiers: dict[str, list[Labelled]], duration: Seconds) -> str:
 
 def _overall(assessment: Assessment) -> Iterator[str]:
     if assessment.scores:
-        scores = asdict(assessment.scores).items()
+        scores = vars(assessment.scores).items()
         yield ", ".join(f"{name} {score:.1f}" for name, score in scores if score is not None)
     yield from (f"{name} {findings.describe_grade(grade)}" for name, grade in assessment.grades.items())
     if assessment.l1:
@@ -87,7 +77,7 @@ def _overall(assessment: Assessment) -> Iterator[str]:
         yield "the words were recognised"
 
 
-def _slips(assessment: Assessment) -> list[tuple[Seconds, str]]:
+def _slips(assessment: Assessment) -> list[Point]:
     """Points, since a skipped word takes no time. Praat allows one point at any one time."""
     points: dict[Seconds, list[str]] = {}
     reached = min((word.start for word in assessment.words if word.start is not None), default=0)

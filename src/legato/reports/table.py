@@ -1,10 +1,10 @@
 """Results as CSV, in which no cell can become a spreadsheet's formula."""
 
 import csv
-import io
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import asdict, fields
+from dataclasses import fields
 from decimal import Decimal
+from types import SimpleNamespace
 
 from legato.assessment import Assessment, Phone, ReductionCues, Scores, Word
 from legato.reports.intonation import INTONATION_COLUMNS, intonation_cells
@@ -54,7 +54,7 @@ def word_rows(assessment: Assessment) -> list[Row]:
 
 def grading_cells(assessment: Assessment) -> Row:
     """The scores, the grades of users' graders, and the likeliest first language."""
-    row: Row = asdict(assessment.scores) if assessment.scores else {}
+    row: Row = dict(vars(assessment.scores)) if assessment.scores else {}
     for name, grade in assessment.grades.items():
         row[f"grade_{name}"] = grade.value
         if grade.label is not None:
@@ -70,24 +70,29 @@ def grade_columns(rows: Iterable[Row]) -> list[str]:
 
 
 def rhythm_cells(rhythm: Rhythm) -> Row:
-    return {name: value if value is None else round(value, DECIMALS) for name, value in asdict(rhythm).items()}
+    return {name: value if value is None else round(value, DECIMALS) for name, value in vars(rhythm).items()}
 
 
 def csv_table(columns: Sequence[str], rows: Iterable[Row]) -> str:
-    return csv_line(columns) + "".join(csv_line(row.get(column) for column in columns) for row in rows)
+    return csv_line(columns) + "".join(csv_line(map(row.get, columns)) for row in rows)
 
 
 def csv_line(cells: Iterable[Cell]) -> str:
-    line = io.StringIO()
-    csv.writer(line).writerow(map(_written, cells))
-    return line.getvalue().removesuffix("\r\n") + "\n"
+    return _joined([cells])[0] + "\n"
 
 
 def csv_lines_between(first: Collection[Cell], rows: Iterable[Iterable[Cell]], last: Collection[Cell]) -> str:
     """Each row between the same `first` and `last` cells, which are written only once."""
-    opening = csv_line([*first, ""])[:-1]
-    closing = csv_line(["", *last]) if last else "\n"
-    return "".join(opening + csv_line(row)[:-1] + closing for row in rows)
+    opening, closing, *lines = _joined([[*first, ""], ["", *last] if last else [], *rows])
+    return "".join(f"{opening}{line}{closing}\n" for line in lines)
+
+
+def _joined(rows: Iterable[Iterable[Cell]]) -> list[str]:
+    """With no line ends. The writer keeps its own, since they decide which cells it quotes."""
+    lines: list[str] = []
+    written = ([cell if cell is None else _written(cell) for cell in row] for row in rows)
+    csv.writer(SimpleNamespace(write=lines.append)).writerows(written)
+    return [line.removesuffix("\r\n") for line in lines]
 
 
 def _written(cell: Cell) -> Cell:
@@ -95,7 +100,7 @@ def _written(cell: Cell) -> Cell:
         return round(cell, DECIMALS)
     if isinstance(cell, str):
         return f"'{cell}" if cell.lstrip().startswith(FORMULA_STARTS) else cell
-    return str(cell).lower() if isinstance(cell, bool) else cell
+    return "true" if cell is True else "false" if cell is False else cell
 
 
 def _word_cells(index: int, word: Word) -> Row:
