@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from legato.acoustics.spectra import HOP, MEL_BANDS, PERIODICITY, PITCH, REFERENCE_HZ, spectra
+from legato.acoustics.spectra import HOP, MEL_BANDS, PERIODICITY, PITCH, REFERENCE_HZ, mel_filters, spectra
 from legato.acoustics.windows import LONGEST_WINDOW, detect_voice_activity, windows_over
 
 SECOND = np.arange(16_000) / 16_000
@@ -11,6 +11,39 @@ SECOND = np.arange(16_000) / 16_000
 
 def buzz(hertz):
     return sum(np.sin(2 * np.pi * hertz * k * SECOND) / k for k in range(1, 8)).astype(np.float32)
+
+
+def windowed(samples, centre, size):
+    return np.pad(samples, size)[centre + size // 2 :][:size] * np.hanning(size + 1)[:-1]
+
+
+def row_by_definition(samples, frame):
+    """Version 1 of the features, in double precision. Users' stored models read them."""
+    samples = samples.astype(float) - samples.mean()
+    powers = [np.mean(samples[start : start + 160] ** 2) for start in range(0, len(samples) - 159, 160)]
+    samples *= 0.1 / np.sqrt(np.percentile(powers, 95))
+    row = []
+    for centre, size, bands in (80, 400, 80), (40, 128, 12), (120, 128, 12):
+        power = np.abs(np.fft.rfft(windowed(samples, 160 * frame + centre, size))) ** 2
+        row.extend(np.log10(power @ mel_filters(size, bands) + 1e-7) / 4 + 1)
+    low = np.convolve(samples, np.sinc(np.arange(-16, 17) / 6) * np.hanning(33), "same")[::4]
+    own, taper = (np.correlate(w, w, "full")[159:] for w in (windowed(low, 40 * frame + 20, 160), np.hanning(161)[:-1]))
+    peaks = [(-0.04 * np.log2(8), 0, np.nan)]
+    for lag in range(8, 62):
+        before, at, after = own[lag - 1 : lag + 2] / (own[0] + 1e-3) * taper[0] / taper[lag - 1 : lag + 2]
+        if at >= max(before, after):
+            shift = (before - after) / (before - 2 * at + after) / 2
+            height = min(at - (before - after) * shift / 4, 1)
+            peaks.append((height - 0.04 * np.log2(lag), height, np.log2(4000 / (lag + shift) / 170)))
+    return [*row, *max(peaks)[1:]]
+
+
+@given(st.floats(80, 420), st.integers(800, 1600))
+def test_the_columns_keep_their_definition(hertz, size):
+    samples = (buzz(hertz)[:size] + np.random.default_rng(size).normal(0.2, 0.3, size)).astype(np.float32)
+    expected = np.array([row_by_definition(samples, frame) for frame in range(size // HOP)])
+    known = np.isfinite(expected)
+    assert spectra(samples)[known] == pytest.approx(expected[known], abs=1e-3)
 
 
 @given(st.floats(80, 420))

@@ -32,6 +32,14 @@ def test_noise_and_silence_have_no_voice(size, level):
     assert np.isnan(track_pitch(samples).hz).all()
 
 
+@given(st.floats(-20, 0))
+def test_the_level_follows_the_sound(decibels):
+    samples = vowel(np.full(16000, 200.0)) * np.repeat([1, 10 ** (decibels / 20)], 8000).astype(np.float32)
+    level = track_pitch(samples).level
+    assert level[3:47] == pytest.approx(0, abs=0.01)
+    assert level[53:97] == pytest.approx(decibels, abs=0.01)
+
+
 def test_pulses_that_alternate_as_in_creak_do_not_drop_the_pitch_an_octave():
     samples = vowel(np.full(16000, 200.0))
     samples[12000:] *= np.tile(np.repeat([1.0, 0.3], 80), 25).astype(np.float32)

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from legato.acoustics.spectra import DB_PER_UNIT, FINE_BANDS, HOP, MEL_BANDS, PERIODICITY, Matrix
+from legato.acoustics.percentiles import median, percentile
+from legato.acoustics.spectra import DB_PER_UNIT, FINE_BANDS, HOP, MEL_BANDS, PERIODICITY, Matrix, frame_power
 from legato.audio import Samples
 
 BLOCK = 500
@@ -24,11 +25,10 @@ def contrast(spectra: NDArray[np.float16], speaking: NDArray[np.bool_]) -> Matri
     """
     rows = np.flatnonzero(speaking)
     bands = spectra[rows, MEL_BANDS:PERIODICITY].reshape(len(rows), 2, FINE_BANDS)[:, :, TELEPHONE_BANDS]
-    levels = bands.mean(axis=(1, 2), dtype=np.float32) * DB_PER_UNIT
+    levels = _mean_db(bands.reshape(len(rows), 2 * bands.shape[2]))
     found = np.zeros(len(spectra), np.float32)
     for block in np.array_split(np.arange(len(rows)), max(len(rows) // BLOCK, 1)) if len(rows) else ():
-        soft, loud = np.percentile(levels[block], (5, 90))
-        found[rows[block[0]] if block[0] else 0 :] = loud - soft
+        found[rows[block[0]] if block[0] else 0 :] = percentile(levels[block], 90) - percentile(levels[block], 5)
     return found
 
 
@@ -37,26 +37,31 @@ def above_background(samples: Samples, speaking: NDArray[np.bool_]) -> float:
 
     It is infinite where there is too little quiet to tell.
     """
-    frames = samples[: len(speaking) * HOP].reshape(len(speaking), HOP)
-    power = (np.einsum("ij,ij->i", frames, frames) / HOP - frames.mean(axis=1) ** 2).clip(0)
+    power = frame_power(samples[: len(speaking) * HOP])
     recorded = np.maximum.accumulate(power > 0) & np.maximum.accumulate(power[::-1] > 0)[::-1]
     pauses = power[recorded & ~speaking]
-    if len(pauses) < LEAST_BACKGROUND or not speaking.any() or not (background := np.median(pauses)):
+    if len(pauses) < LEAST_BACKGROUND or not speaking.any() or not (background := median(pauses)):
         return np.inf
     return float(10 * np.log10(power[speaking].mean() / background))
 
 
 def clipped_share(samples: Samples, speaking: NDArray[np.bool_]) -> float:
     """The share of the speech's frames that reach the recording's peak."""
-    frames = samples[: len(speaking) * HOP].reshape(len(speaking), HOP)
-    peaks = np.maximum(frames.max(axis=1), -frames.min(axis=1))[speaking]
-    return float((peaks >= NEAR_PEAK * peaks.max()).mean()) if len(peaks) else 0.0
+    if not speaking.any():
+        return 0.0
+    whole, starts = samples[: len(speaking) * HOP], np.arange(len(speaking)) * HOP
+    peaks = np.maximum(np.maximum.reduceat(whole, starts), -np.minimum.reduceat(whole, starts))[speaking]
+    return np.count_nonzero(peaks >= NEAR_PEAK * peaks.max()) / len(peaks)
 
 
 def is_narrowband(spectra: NDArray[np.float16], speaking: NDArray[np.bool_]) -> bool:
     """Whether the recording lacks what lies above 4 kHz, as a telephone's does, and with it most of a fricative."""
-    rows = np.flatnonzero(speaking)
-    if not len(rows):
+    if not speaking.any():
         return False
-    high, middle = (spectra[rows, bands].mean(axis=1, dtype=np.float32) for bands in (HIGH_BANDS, MIDDLE_BANDS))
-    return bool(DB_PER_UNIT * (np.percentile(high, 98) - np.percentile(middle, 98)) < NARROWBAND_DB)
+    high, middle = (percentile(_mean_db(spectra[speaking, bands]), 98) for bands in (HIGH_BANDS, MIDDLE_BANDS))
+    return high - middle < NARROWBAND_DB
+
+
+def _mean_db(bands: NDArray[np.float16]) -> Matrix:
+    """Of each row."""
+    return np.einsum("ij->i", bands.astype(np.float32)) * (DB_PER_UNIT / bands.shape[1])

@@ -4,12 +4,15 @@ Whisper's 25 ms mel spectrum says which phone is being said. Two 8 ms spectra in
 and periodicity shows the creak of a glottal onset.
 """
 
+import math
 from functools import cache
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
+from legato.acoustics.filtering import FirFilter, excerpt
+from legato.acoustics.percentiles import percentile
 from legato.audio import SAMPLE_RATE, Samples
 
 Matrix = NDArray[np.float32]
@@ -25,33 +28,53 @@ SPECTRUM_SIZE = PITCH + 1
 
 REFERENCE_HZ = 170.0
 LOWEST_HZ, HIGHEST_HZ = 65, 500
-PITCH_DECIMATION, PITCH_WINDOW = 4, 160
+PITCH_DECIMATION, PITCH_WINDOW, PITCH_FFT = 4, 160, 256
+PITCH_RATE = SAMPLE_RATE // PITCH_DECIMATION
 OCTAVE_COST = 0.04
 LOUD_PERCENTILE = 95
 SPEECH_RMS = 0.1
 POWER_FLOOR = 1e-7
 DB_PER_UNIT = 40
 
+_LOW_PASS = FirFilter(np.sinc(np.arange(-16, 17) / 6) * np.hanning(33), PITCH_DECIMATION)
+_LAGS = np.arange(PITCH_RATE // HIGHEST_HZ - 1, PITCH_RATE // LOWEST_HZ + 2)
+"""Of the pitches, and one more at each end."""
+
 
 def spectra(samples: Samples) -> Matrix:
     """A row of `SPECTRUM_SIZE` for each whole frame. The level of the recording makes no difference."""
     frames = len(samples) // HOP
     samples = samples - samples.mean()
-    loud = np.sqrt(np.percentile(np.square(samples[: frames * HOP]).reshape(frames, HOP).mean(axis=1), LOUD_PERCENTILE))
-    samples = samples * np.float32(SPEECH_RMS / max(loud, 1e-9))
+    blocks = frame_blocks(samples)
+    loud = math.sqrt(percentile(np.vecdot(blocks, blocks), LOUD_PERCENTILE) / HOP)
+    samples *= SPEECH_RMS / max(loud, 1e-9)
     mel = _log_bands(_windows(samples, MEL_WINDOW, HOP, frames), MEL_BANDS)
     fine = _log_bands(_windows(samples, FINE_WINDOW, HOP // 2, 2 * frames), FINE_BANDS)
-    return np.hstack([mel, fine.reshape(frames, -1), _voicing(samples, frames)], dtype=np.float32)
+    return np.concatenate([mel, fine.reshape(frames, -1), _voicing(samples, frames)], axis=1, dtype=np.float32)
+
+
+def frame_blocks(samples: Samples) -> Matrix:
+    """The samples of each whole frame."""
+    return samples[: len(samples) // HOP * HOP].reshape(-1, HOP)
+
+
+def frame_power(samples: Samples) -> Matrix:
+    """The variance of each whole frame's samples, found without a copy of the recording."""
+    blocks = frame_blocks(samples)
+    return np.maximum(np.einsum("ij,ij->i", blocks, blocks) / HOP - (np.einsum("ij->i", blocks) / HOP) ** 2, 0)
 
 
 def _windows(samples: Samples, size: int, hop: int, count: int) -> Matrix:
-    padded = np.pad(samples, ((size - hop) // 2, size))
-    return sliding_window_view(padded, size)[::hop][:count] * _hann(size)
+    padded = excerpt(samples, (hop - size) // 2, count * hop + size)
+    return as_strided(padded, (count, size), (hop * padded.itemsize, padded.itemsize)) * _hann(size)
 
 
-def _power(windows: Matrix, size: int | None = None) -> Matrix:
-    spectrum: np.ndarray = np.fft.rfft(windows, size)
-    return spectrum.real**2 + spectrum.imag**2
+def _power(windows: Matrix) -> Matrix:
+    # With its default norm, NumPy converts to double precision and back, which takes several times as long.
+    power: Matrix = np.abs(np.fft.rfft(windows, norm="ortho"))
+    power *= power
+    power *= windows.shape[-1]
+    return power
 
 
 def _log_bands(windows: Matrix, bands: int) -> Matrix:
@@ -62,19 +85,26 @@ def _log_bands(windows: Matrix, bands: int) -> Matrix:
 
 def _voicing(samples: Samples, frames: int) -> Matrix:
     """The height and place of the peak in the window-corrected autocorrelation (Boersma 1993)."""
-    rate = SAMPLE_RATE // PITCH_DECIMATION
-    taps = (np.sinc(np.arange(-16, 17) / 6) * np.hanning(33)).astype(np.float32)
-    low = np.convolve(samples, taps, "same")[::PITCH_DECIMATION]
-    windows = _windows(low, PITCH_WINDOW, HOP // PITCH_DECIMATION, frames)
-    lags = np.arange(rate // HIGHEST_HZ - 1, rate // LOWEST_HZ + 2)
-    correlation = np.fft.irfft(_power(windows, 256))
-    taper = np.fft.irfft(_power(_hann(PITCH_WINDOW), 256))
-    heights = correlation[:, lags] / (correlation[:, :1] + 1e-3) / (taper[lags] / taper[0])
-    before, at, after = heights[:, :-2], heights[:, 1:-1], heights[:, 2:]
-    shift = np.clip(0.5 * (before - after) / np.minimum(before - 2 * at + after, -1e-6), -0.5, 0.5)
-    peaks = np.where((at >= before) & (at >= after), at - 0.25 * (before - after) * shift, 0).clip(0, 1)
-    best = np.arange(frames), np.argmax(peaks - OCTAVE_COST * np.log2(lags[1:-1]), axis=1)
-    return np.column_stack([peaks[best], np.log2(rate / (lags[1:-1][best[1]] + shift[best]) / REFERENCE_HZ)])
+    low = _LOW_PASS(samples, 0, math.ceil(len(samples) / PITCH_DECIMATION))
+    windows = np.zeros((frames, PITCH_FFT), np.float32)
+    windows[:, :PITCH_WINDOW] = _windows(low, PITCH_WINDOW, HOP // PITCH_DECIMATION, frames)
+    correlation = _autocorrelator() @ _power(windows).T
+    heights = correlation[1:] / (correlation[0] + 1e-3)
+    before, at, after = heights[:-2], heights[1:-1], heights[2:]
+    slope = before - after
+    shift = (0.5 * slope / np.minimum(before - 2 * at + after, -1e-6)).clip(-0.5, 0.5)
+    peaks = (at - 0.25 * slope * shift).clip(0, 1) * (at >= np.maximum(before, after))
+    lags = _LAGS[1:-1].astype(np.float32)
+    best = (peaks - OCTAVE_COST * np.log2(lags)[:, None]).argmax(axis=0), np.arange(frames)
+    return np.array([peaks[best], np.log2(PITCH_RATE / REFERENCE_HZ / (lags[best[0]] + shift[best]))]).T
+
+
+@cache
+def _autocorrelator() -> Matrix:
+    """From a power spectrum to its autocorrelation at 0 and at `_LAGS`, divided by the window's own."""
+    inverse = np.fft.irfft(np.eye(PITCH_FFT // 2 + 1)).T[[0, *_LAGS]]
+    taper = inverse @ np.abs(np.fft.rfft(_hann(PITCH_WINDOW), PITCH_FFT)) ** 2
+    return (inverse * (taper[0] / taper)[:, None]).astype(np.float32)
 
 
 @cache

@@ -1,11 +1,13 @@
 """Where to run the acoustic model: short windows placed by the speech, so that quiet around it changes nothing."""
 
+import math
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from legato.acoustics.spectra import HOP
+from legato.acoustics.percentiles import percentile
+from legato.acoustics.spectra import HOP, frame_power
 from legato.audio import Samples
 
 # Lengths are in frames.
@@ -35,36 +37,35 @@ class Window:
 
 def detect_voice_activity(samples: Samples) -> list[slice]:
     """The stretches of frames that rise above the background, with a margin. None for a steady sound."""
-    frames = len(samples) // HOP
-    if frames < PEAK_FRAMES:
+    power = frame_power(samples)
+    if len(power) < PEAK_FRAMES:
         return []
-    blocks = samples[: frames * HOP].reshape(frames, HOP)
-    power = (np.einsum("ij,ij->i", blocks, blocks) / HOP - blocks.mean(axis=1) ** 2).clip(0)
-    padded = np.pad(power, SMOOTHING // 2, "edge")
+    padded = power.take(np.arange(-(SMOOTHING // 2), len(power) + SMOOTHING // 2), mode="clip")
     level = 10 * np.log10(np.convolve(padded, np.full(SMOOTHING, 1 / SMOOTHING), "valid") + 1e-20)
     peak = np.partition(level, -PEAK_FRAMES)[-PEAK_FRAMES]
     # From between the loud frames alone, so that no length of quiet around them can move it.
     loud = np.flatnonzero(level >= peak - LOUD_DB)
-    floor = np.percentile(level[loud[0] : loud[-1] + 1], 5)
+    floor = percentile(level[loud[0] : loud[-1] + 1], 5)
     active = np.flatnonzero(level > max(floor + ABOVE_FLOOR_DB, peak - BELOW_PEAK_DB, DIGITAL_SILENCE_DB))
     if not len(active):
         return []
     recorded = np.flatnonzero(power > 10 ** (max(floor - PADDING_DB, DIGITAL_SILENCE_DB) / 10))
     # A frame that ends in a zero was completed by the padding.
-    first, stop = int(recorded[0]), int(recorded[-1]) + bool(blocks[recorded[-1], -1])
-    runs = np.split(active, np.flatnonzero(np.diff(active) > LONG_QUIET) + 1)
+    first, last = int(recorded[0]), int(recorded[-1])
+    stop = last + bool(samples[(last + 1) * HOP - 1])
+    cuts = [0, *(np.flatnonzero(active[1:] - active[:-1] > LONG_QUIET) + 1), len(active)]
     return [
-        slice(max(int(run[0]) - MARGIN, first), min(int(run[-1]) + 1 + MARGIN, stop))
-        for run in runs
-        if min(len(run), stop - first) >= SHORTEST_SOUND
+        slice(max(int(active[start]) - MARGIN, first), min(int(active[end - 1]) + 1 + MARGIN, stop))
+        for start, end in pairwise(cuts)
+        if min(end - start, stop - first) >= SHORTEST_SOUND
     ]
 
 
 def windows_over(stretch: slice) -> list[Window]:
     """Equal, overlapping windows that answer for each frame of the stretch once."""
-    count = -(-(stretch.stop - stretch.start - 2 * OVERLAP) // (LONGEST_WINDOW - 2 * OVERLAP))
-    cuts = np.linspace(stretch.start + OVERLAP, stretch.stop - OVERLAP, max(count, 1) + 1).astype(int).tolist()
-    cuts[0], cuts[-1] = stretch.start, stretch.stop
+    inner = stretch.stop - stretch.start - 2 * OVERLAP
+    count = math.ceil(inner / (LONGEST_WINDOW - 2 * OVERLAP))
+    cuts = [stretch.start, *(stretch.start + OVERLAP + inner * n // count for n in range(1, count)), stretch.stop]
     return [
         Window(slice(max(start - OVERLAP, stretch.start), min(stop + OVERLAP, stretch.stop)), slice(start, stop))
         for start, stop in pairwise(cuts)

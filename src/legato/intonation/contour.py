@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from legato.acoustics.percentiles import median
 from legato.assessment import Phone, Pitch, Word
 from legato.audio import Samples
 from legato.intonation.pitch import STEP, Floats, Mask, Track, frame_at, frame_count, runs_of, semitones, track_pitch
@@ -53,7 +54,7 @@ class Contour:
 
     def voiced_share(self, phones: Sequence[Phone]) -> float:
         tones = np.concatenate([self.tones[frames_of(phone.start, phone.end)] for phone in phones])
-        return float(np.isfinite(tones).sum() / max(len(tones), 1))
+        return np.count_nonzero(np.isfinite(tones)) / max(len(tones), 1)
 
     def range(self, start: Seconds, end: Seconds) -> float | None:
         """Semitones."""
@@ -63,8 +64,8 @@ class Contour:
         return round(float(high - low), 1)
 
     def stored(self) -> Pitch:
-        hertz = np.nan_to_num(self.track.hz[::STORED_EVERY]).round().astype(int).tolist()
-        return Pitch(STEP * STORED_EVERY, tuple(hz or None for hz in hertz))
+        hertz = np.rint(self.track.hz[::STORED_EVERY]).tolist()
+        return Pitch(STEP * STORED_EVERY, tuple([int(hz) if hz > 0 else None for hz in hertz]))
 
 
 def frames_of(start: Seconds, end: Seconds) -> slice:
@@ -88,7 +89,7 @@ def follow_contour(samples: Samples, words: Sequence[Word]) -> Contour:
     _drop_strays(voiced, track.hz)
     if not voiced.any():
         return Contour(track, sonorants, np.full(count, np.nan, np.float32), voiced, np.zeros(count, np.float32))
-    tones = np.where(voiced, semitones(track.hz, float(np.median(track.hz[voiced]))), np.nan).astype(np.float32)
+    tones = np.where(voiced, semitones(track.hz, median(track.hz[voiced])), np.nan)
     filled = _with_creak(tones, vowels & ~voiced & (track.level > CREAK_DB))
     heard = np.isfinite(filled)
     line = np.interp(np.arange(-2, count + 2), np.flatnonzero(heard), filled[heard])
@@ -113,7 +114,7 @@ def _with_creak(tones: Floats, pitchless: Mask) -> Floats:
         if run.stop - run.start >= LEAST_CREAK:
             before, after = tones[max(run.start - LEAST_RUN, 0) : run.start], tones[run.stop : run.stop + LEAST_RUN]
             if not (len(before) > 1 and before[-1] > max(FALSETTO, before[0])):
-                filled[run] = np.nanmin([0, *before, *after]) - CREAK_DROP
+                filled[run] = np.fmin.reduce([0, *before, *after]) - CREAK_DROP
     return filled
 
 
@@ -123,6 +124,6 @@ def is_sonorant(phone: Phone) -> bool:
 
 def _marked(count: int, spans: Iterable[tuple[Seconds, Seconds]]) -> Mask:
     mask = np.zeros(count, bool)
-    for start, end in np.rint(np.reshape(list(spans), (-1, 2)) / STEP).clip(0).astype(int).tolist():
-        mask[start:end] = True
+    for start, end in spans:
+        mask[max(frame_at(start), 0) : max(frame_at(end), 0)] = True
     return mask

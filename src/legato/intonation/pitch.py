@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from legato.acoustics.filtering import FirFilter
+from legato.acoustics.percentiles import median, percentile
 from legato.audio import SAMPLE_RATE, Samples
 from legato.phonetics.phones import Seconds
 from legato.runtime.compilation import compiled
@@ -28,6 +29,8 @@ CUTOFF_HZ = 1000
 RUMBLE_TAPS = 49
 """At `RATE`. Taking away a mean of this length removes rumble and most of the mains hum."""
 SHORTEST_LAG, LONGEST_LAG = RATE // CEILING_HZ, RATE // FLOOR_HZ + 1
+REACH = LONGEST_LAG + 1
+"""A peak is told by the lags on both sides of it."""
 BETTER_SIDE = 0.75
 """Its weight. In a fast glide, or at the edge of a vowel, only one side of a frame is like it."""
 CANDIDATES = 5
@@ -78,23 +81,21 @@ def track_pitch(samples: Samples, speech: Mask | None = None, vowels: Mask | Non
     In the frames that `vowels` marks, less periodicity is enough.
     """
     count = frame_count(samples)
-    chunks = [_candidates(samples, first, min(CHUNK, count - first)) for first in range(0, count, CHUNK)]
+    speech = np.ones(count, bool) if speech is None else speech
+    chunks = [_candidates(samples, first, speech[first : first + CHUNK]) for first in range(0, count, CHUNK)]
     octaves, strengths, power = (np.concatenate(parts) for parts in zip(*chunks, strict=True))
-    if speech is None or not speech.any():
-        speech = np.full(count, speech is None)
     level = 10 * np.log10(power + np.float32(1e-14))
-    level -= np.percentile(level[speech] if speech.any() else level, LOUD_PERCENTILE)
-    no_voice = (VOICED_FROM + QUIET_COST * (-level - QUIET_DB).clip(0)).astype(np.float32)
-    if (background := np.percentile(level, BACKGROUND_PERCENTILE)) < -LEAST_BACKGROUND_DB:
-        no_voice += BACKGROUND_COST * (background + BACKGROUND_DB - level).clip(0)
+    level -= percentile(level[speech] if speech.any() else level, LOUD_PERCENTILE)
+    no_voice = VOICED_FROM + QUIET_COST * np.maximum(-level - QUIET_DB, 0)
+    if (background := percentile(level, BACKGROUND_PERCENTILE)) < -LEAST_BACKGROUND_DB:
+        no_voice += BACKGROUND_COST * np.maximum(background + BACKGROUND_DB - level, 0)
     if vowels is not None:
         no_voice[vowels] -= VOWEL_BONUS
-    strengths[~speech] = -np.inf
     path = _best_path(octaves, strengths, no_voice)
     if (voiced := np.isfinite(path)).any():
-        above = octaves - np.median(path[voiced])
+        above = octaves - median(path[voiced])
         (lowest, highest), (low_cost, high_cost) = REGISTER_OCTAVES, OUT_OF_REGISTER_COST
-        strengths -= low_cost * (lowest - above).clip(0) + high_cost * (above - highest).clip(0)
+        strengths -= low_cost * np.maximum(lowest - above, 0) + high_cost * np.maximum(above - highest, 0)
         path = _best_path(octaves, strengths, no_voice)
     return Track(np.exp2(path), level)
 
@@ -108,46 +109,71 @@ def runs_of(mask: Mask) -> Iterator[slice]:
     >>> list(runs_of(np.array([True, False, True, True])))
     [slice(0, 1, None), slice(2, 4, None)]
     """
-    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
+    padded = np.concatenate([[False], mask, [False]])
+    edges = np.flatnonzero(padded[1:] != padded[:-1]).tolist()
     return map(slice, edges[::2], edges[1::2])
 
 
-def _candidates(samples: Samples, first: int, count: int) -> tuple[Floats, Floats, Floats]:
-    """For each frame, the log2 of the likeliest pitches and their strengths, and its power."""
-    reach = LONGEST_LAG + 1
-    low = _low_band(samples, (first - 1) * HOP - reach, (first + count) * HOP + reach)
-    # A frame is two hops long. It is compared with what lies both before and after it, which keeps it centred.
-    shifted = sliding_window_view(sliding_window_view(low, HOP), 2 * reach + 1, axis=0)[::HOP]
-    products = np.einsum("fh,fhl->fl", shifted[:, :, reach], shifted)
-    products = products[:-1] + products[1:]
-    total = np.concatenate([[0], np.cumsum(np.square(low, dtype=np.float64))])
-    sizes = np.sqrt((total[2 * HOP :] - total[: -2 * HOP]).clip(1e-14)).astype(np.float32)
-    sizes = sliding_window_view(sizes, 2 * reach + 1)[::HOP]
-    later, earlier = np.s_[:, reach:], np.s_[:, reach::-1]
-    products /= sizes[:, reach, None] * sizes
-    both = products[later], products[earlier]
-    correlation = BETTER_SIDE * np.maximum(*both) + (1 - BETTER_SIDE) * np.minimum(*both)
-    return *_peaks(correlation), np.square(sizes[:, reach])
+def _candidates(samples: Samples, first: int, speech: Mask) -> tuple[Floats, Floats, Floats]:
+    """For the frames from `first`, the log2 of the likeliest pitches and their strengths, and the power."""
+    low = _low_band(samples, (first - 1) * HOP - REACH, (first + len(speech)) * HOP + REACH)
+    sizes = _frame_sizes(low)
+    return *_peaks(_correlations(low, sizes, speech)), np.square(sizes[REACH:-REACH:HOP])
 
 
 def _low_band(samples: Samples, start: int, stop: int) -> Floats:
     """The samples at `RATE` from `start` to `stop`, with silence beyond the recording."""
     low_pass, high_pass = _filters()
-    margin = len(low_pass) // 2 + RUMBLE_TAPS // 2 * DECIMATION
-    first, last = start * DECIMATION - margin, (stop - 1) * DECIMATION + margin + 1
-    part = np.zeros(last - first, np.float32)
-    inside = samples[max(first, 0) : last]
-    part[max(-first, 0) :][: len(inside)] = inside
-    low = np.einsum("st,t->s", sliding_window_view(part, len(low_pass))[::DECIMATION], low_pass)
-    return np.convolve(low, high_pass, "valid")
+    margin = RUMBLE_TAPS // 2
+    return high_pass(low_pass(samples, start - margin, stop + margin), margin, margin + stop - start)
 
 
 @cache
-def _filters() -> tuple[Floats, Floats]:
+def _filters() -> tuple[FirFilter, FirFilter]:
     low_pass = np.sinc(np.arange(-16, 17) * 2 * CUTOFF_HZ / SAMPLE_RATE) * np.hanning(33)
     high_pass = -np.hanning(RUMBLE_TAPS) / np.hanning(RUMBLE_TAPS).sum()
     high_pass[RUMBLE_TAPS // 2] += 1
-    return (low_pass / low_pass.sum()).astype(np.float32), high_pass.astype(np.float32)
+    return FirFilter(low_pass / low_pass.sum(), DECIMATION), FirFilter(high_pass)
+
+
+# The next two kernels sum over a constant number of terms, which lets the compiler work on many sums at once.
+
+
+@compiled
+def _frame_sizes(low: Floats) -> Floats:
+    """The root of the energy of a frame that starts at each sample. A frame is two hops long."""
+    energies = np.empty(len(low) - HOP + 1, np.float32)
+    for start in range(len(energies)):
+        total = np.float32(0)
+        for step in range(HOP):
+            total += low[start + step] * low[start + step]
+        energies[start] = total
+    for start in range(len(energies) - HOP):
+        energies[start] = np.sqrt(max(energies[start] + energies[start + HOP], np.float32(1e-14)))
+    return energies[:-HOP]
+
+
+@compiled
+def _correlations(low: Floats, sizes: Floats, speech: Mask) -> Floats:
+    """By frame and lag. A frame is compared with what lies both before and after it, which keeps it centred."""
+    products = np.empty((len(speech) + 1, 2 * REACH + 1), np.float32)
+    for hop in range(len(products)):
+        near = low[hop * HOP :]
+        for start in range(2 * REACH + 1):
+            total = np.float32(0)
+            for step in range(HOP):
+                total += near[REACH + step] * near[start + step]
+            products[hop, start] = total
+    correlation = np.empty((len(speech), REACH + 1), np.float32)
+    for frame in range(len(speech)):
+        near, both = sizes[frame * HOP :], products[frame]
+        for start in range(2 * REACH + 1):
+            both[start] = (both[start] + products[frame + 1, start]) / (near[REACH] * near[start])
+        for lag in range(REACH + 1):
+            later, earlier = both[REACH + lag], both[REACH - lag]
+            mixed = BETTER_SIDE * max(later, earlier) + (1 - BETTER_SIDE) * min(later, earlier)
+            correlation[frame, lag] = mixed if speech[frame] else 0
+    return correlation
 
 
 @compiled
@@ -162,16 +188,16 @@ def _peaks(correlation: Floats) -> tuple[Floats, Floats]:
             before, at, after = correlation[frame, lag - 1], correlation[frame, lag], correlation[frame, lag + 1]
             if at < 0.2 or at <= before or at < after:
                 continue
-            turn = np.arccos(min(max((before + after) / (2 * at), -0.9), 0.9999))
-            phase = np.arctan((after - before) / (2 * at * np.sin(turn)))
-            period = lag + phase / turn
-            strength = min(at / np.cos(phase), 1.0) - OCTAVE_COST * np.log2(period * 200 / RATE)
+            cosine = min(max((before + after) / (2 * at), -0.9), 0.9999)
+            tangent = (after - before) / (2 * at * np.sqrt(1 - cosine * cosine))
+            octave = np.log2(RATE / (lag + np.arctan(tangent) / np.arccos(cosine)))
+            strength = min(at * np.sqrt(1 + tangent * tangent), 1.0) - OCTAVE_COST * (np.log2(200) - octave)
             weakest = 0
             for place in range(CANDIDATES):
                 if strengths[frame, place] < strengths[frame, weakest]:
                     weakest = place
             if strength > strengths[frame, weakest]:
-                octaves[frame, weakest], strengths[frame, weakest] = np.log2(RATE / period), strength
+                octaves[frame, weakest], strengths[frame, weakest] = octave, strength
     return octaves, strengths
 
 

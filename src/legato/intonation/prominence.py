@@ -56,8 +56,8 @@ def prominence_features(spoken: Sequence[SpokenWord], cues: Sequence[WordCues]) 
             "vowel length": own.vowel_length,
             "stretch": own.stretch,
             "movement": min(own.peak - own.valley, MOST_SEMITONES),
-            "peak": _within(own.peak - fmean(other.peak for other in near), MOST_SEMITONES),
-            "level": _within(own.level - fmean(other.level for other in near), MOST_DB),
+            "peak": _within(own.peak - fmean([other.peak for other in near]), MOST_SEMITONES),
+            "level": _within(own.level - fmean([other.level for other in near]), MOST_DB),
         }
         for side, other in (("previous", position - 1), ("next", position + 1)):
             first, second = sorted((position, other))

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from legato.assessment import TargetVerdict
 from legato.intonation.contour import TAIL, WORD_MARGIN, Contour, is_sonorant
@@ -49,7 +48,8 @@ def movement_of(contour: Contour, focus: SpokenWord, last: SpokenWord) -> PitchM
     if len(line) < LEAST_FRAMES:
         return None
     # A running median takes out the short dips and peaks that consonants make, and keeps a steady rise or fall.
-    line = np.median(sliding_window_view(np.pad(line, MEDIAN_FRAMES // 2, "edge"), MEDIAN_FRAMES), axis=1)
+    near = np.arange(len(line))[:, None] + np.arange(MEDIAN_FRAMES) - MEDIAN_FRAMES // 2
+    line = np.sort(line.take(near, mode="clip"))[:, MEDIAN_FRAMES // 2]
     valley = int(np.argmax(np.maximum.accumulate(line) - line))
     before = contour.over(start - LEAD_IN, start)
     points = before.mean() if len(before) else line[0], line[0], line[: valley + 1].max(), line[valley], line[-1]
