@@ -53,6 +53,14 @@ def likeness(samples: np.ndarray, reference: np.ndarray = VOICE) -> float:
     return abs(np.corrcoef(samples, reference)[0, 1])
 
 
+def test_mp3_under_a_header_that_says_pcm_is_not_read_as_noise():
+    file = io.BytesIO()
+    with wave.open(file, "wb") as output:
+        output.setparams((2, 2, 44_100, 0, "NONE", ""))
+        output.writeframes(encoded("mp3"))
+    assert read_audio(file.getvalue()).duration == pytest.approx(2, abs=0.15)
+
+
 @pytest.mark.parametrize("name", FORMATS)
 def test_every_format_gives_the_same_times(name):
     if name == "mp3 8 kHz" and av.__version__.startswith("19."):

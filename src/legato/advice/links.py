@@ -8,8 +8,8 @@ from legato.advice.forms import full_form, taught_form, written
 from legato.advice.passage import Passage
 from legato.advice.ranking import Correction, priority
 from legato.assessment import Advice, LiaisonKind, Sound
-from legato.connected.sites import MERGED_WITH_Y, liaison_kind
 from legato.phonetics.accents import FLAP, Accent, with_flaps
+from legato.phonetics.links import MERGED_WITH_Y, liaison_kind
 from legato.phonetics.notation import Phones, notate, respell, tied
 from legato.phonetics.phones import STOPS, is_vowel, unstressed
 

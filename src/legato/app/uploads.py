@@ -12,7 +12,8 @@ from fastapi import Body, HTTPException, Path
 from pydantic import AfterValidator, BeforeValidator, StringConstraints
 
 from legato.app.limits import NAME_CHARACTERS, RECORDING_MINUTES, TEXT_CHARACTERS
-from legato.audio import Recording, open_container, read_audio
+from legato.audio import Recording, read_audio
+from legato.audio.container import open_container
 from legato.phonetics.accents import Accent
 from legato.phonetics.phones import Seconds
 from legato.reports.printable import printable
