@@ -78,8 +78,11 @@ class EncodingCache:
         if encoder not in self._encoded:
             frames = encoder.encode(self._speech.samples)
             self._encoded[encoder] = replace(self._speech, frames=frames, scores=emissions(frames.probabilities))
+        speech = self._encoded[encoder]
         unshifted = self._speech.unshifted or not FORMATS[model.description.format].shifts_boundaries
-        return replace(self._encoded[encoder], encoder=description, unshifted=unshifted)
+        if (description, unshifted) == (speech.encoder, speech.unshifted):
+            return speech  # A copy would have to work out its cached properties again.
+        return replace(speech, encoder=description, unshifted=unshifted)
 
     def grades(self) -> dict[str, Grade]:
         return {name: model.grade(self._heard_for(model)) for name, model in self._models.graders.items()}

@@ -15,7 +15,7 @@ from textgrids import write_textgrid
 
 from legato import Assessor
 from legato.acoustics.description import PACKAGED_ENCODER
-from legato.connected.detector import WEIGHTS, Calibration, entity_numbers
+from legato.connected.detector import WEIGHTS, Calibration, EntityNumbers
 from legato.corpus.layouts import read_corpus
 from legato.corpus.raters.ratings import LabelSource
 from legato.errors import InputError
@@ -137,7 +137,7 @@ def test_the_saved_detector_answers_as_pytorch_did(rated, kind, tmp_path):
         for size in (1, 2, 7, len(examples)):
             some = examples[np.arange(size)]
             inputs = {name: values.astype(np.float32) for name, values in some.inputs.items()}
-            found = saved(entity=entity_numbers(fitted.entities, some.entities.tolist()), **inputs)[0]
+            found = saved(entity=EntityNumbers(fitted.entities).of(some.entities.tolist()), **inputs)[0]
             assert found == pytest.approx(fitted.outputs(some), abs=1e-3)
 
 

@@ -14,6 +14,7 @@ import pytest
 
 from legato import Assessor
 from legato.acoustics.description import EncoderDescription
+from legato.connected.detector import EntityNumbers
 from legato.connected.inputs import INPUTS
 from legato.models import EncodingCache
 from legato.runtime import ENCODER, OnnxModel
@@ -88,7 +89,7 @@ def test_a_change_to_any_group_of_features_would_be_noticed(assessor_with, monke
     elif group == "entity":
         detector = getattr(assessor.models, name.split("-")[0])
         entities = detector.description.entities[::-1]
-        monkeypatch.setattr(detector, "description", replace(detector.description, entities=entities))
+        monkeypatch.setattr(detector, "numbers", EntityNumbers(entities))
     else:
         kind = getattr(assessor.models, name.split("-")[0]).description.kind
         make = INPUTS[kind]

@@ -1,12 +1,12 @@
 """A phone that was said wrongly, placed in the form that is taught, and what a teacher says about it."""
 
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 
 from legato.advice.contrasts import CLOSURES, PALM, comparison, comparison_with_none, how_to_say, sound_name
 from legato.advice.forms import aligned_phones, full_form, written
 from legato.advice.passage import Passage, ordinal
 from legato.phonetics.accents import Accent
+from legato.phonetics.counterparts import counterparts
 from legato.phonetics.notation import Phones, Sound, notate
 from legato.phonetics.phones import STOPS, WEAK_VOWELS, is_vowel, unstressed
 from legato.phonetics.respelling import sounds_rude
@@ -113,12 +113,8 @@ def mistake_at(passage: Passage, index: int, row: int, heard: str | None, *, is_
 
 
 def _place_in(taught: Phones, aligned: Phones, row: int) -> int | None:
-    own, theirs = (["vowel" if is_vowel(phone) else phone for phone in phones] for phones in (aligned, taught))
-    for _, start, end, their_start, their_end in SequenceMatcher(None, own, theirs).get_opcodes():
-        if start <= row < end and end - start == their_end - their_start:
-            place = their_start + row - start
-            return place if is_vowel(taught[place]) == is_vowel(aligned[row]) else None
-    return None
+    place = counterparts(aligned, taught)[row]
+    return place if place is not None and is_vowel(taught[place]) == is_vowel(aligned[row]) else None
 
 
 def _is_silent_r(phones: Phones, place: int) -> bool:

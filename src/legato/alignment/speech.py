@@ -1,5 +1,6 @@
 """A recording aligned with its prompt: what every measurement and verdict starts from."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,14 +9,14 @@ import numpy as np
 
 from legato.acoustics.description import EncoderDescription
 from legato.acoustics.frames import Frames
-from legato.acoustics.sounds import ANY_SPEECH, SILENCE
+from legato.acoustics.means import span_means
+from legato.acoustics.sounds import SILENCE
 from legato.acoustics.spectra import FRAME, Matrix
 from legato.alignment.aligner import Alignment
 from legato.alignment.convention import phone_times
 from legato.alignment.search import all_paths
 from legato.audio import Samples
-from legato.phonetics.phones import Seconds, is_vowel
-from legato.rhythm.intervals import Kind, Segment
+from legato.phonetics.phones import Seconds
 from legato.text.words import Prompt
 
 Sounds = tuple[int, ...]
@@ -46,15 +47,14 @@ class AlignedSpeech:
     def phone_logits(self) -> Matrix:
         """Segments by sounds: the recogniser's log likelihoods, up to a constant for each segment."""
         starts, ends, _ = self.alignment.columns
-        return np.add.reduceat(self.frames.phones, starts, dtype=np.float32) / (ends - starts)[:, None].astype(
-            np.float32
-        )
+        return span_means(self.frames.phones, starts, ends)
 
     def likelihood(self, start: int, end: int, ways: Sequence[Sounds]) -> float:
         """The log probability of these frames, averaged over some ways in which they may have been said."""
         scores = self.scores[start:end]
         totals = [all_paths(scores, np.array(sounds, np.int32)) for sounds in ways]
-        return float(np.logaddexp.reduce(totals) - np.log(len(ways)))
+        best = max(totals)
+        return best + math.log(sum([math.exp(total - best) for total in totals]) / len(ways))
 
     @cached_property
     def phones(self) -> list[tuple[int, str, Seconds, Seconds]]:
@@ -62,16 +62,6 @@ class AlignedSpeech:
         said = (segment for segment in self.alignment.segments if segment.phone)
         times = phone_times(self.alignment.segments, self.boundary_offsets)
         return [(segment.word, segment.phone, *span) for segment, span in zip(said, times, strict=True)]
-
-    @cached_property
-    def timeline(self) -> list[Segment]:
-        """For the measures of rhythm. Pauses are the gaps."""
-        kinds: dict[bool, Kind] = {True: "vowel", False: "consonant"}
-        return [Segment(kinds[is_vowel(phone)], start, end) for _, phone, start, end in self.phones] + [
-            Segment("unknown", seconds(segment.start), seconds(segment.end))
-            for segment in self.alignment.segments
-            if segment.sound == ANY_SPEECH
-        ]
 
     def follows_on(self, word: int) -> bool:
         """Whether this word and the next were both said, with nothing but a pause between them."""

@@ -3,6 +3,7 @@
 A detector is a folder: its description in `model.json` and, but for the recognition network, `detector.onnx`.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -61,18 +62,29 @@ class Pooling:
     """Each mean is shrunk towards 0, as if by so many more tokens."""
     most_departure: float = 5.0
 
-    def outputs(self, own: NDArray, entities: Sequence[str], pooled: NDArray[np.bool_]) -> NDArray[np.float64]:
+    def outputs(self, own: NDArray, entities: Sequence[str], pooled: Sequence[bool]) -> NDArray[np.float64]:
         """`own` has the vowel's part. `pooled` marks the tokens that show the habit: those which may be weakened."""
-        usual = np.array([self.usual.get(name, np.nan) for name in entities])
-        counted = pooled & ~np.isnan(usual)
-        departures = np.where(counted, (own - usual).clip(-self.most_departure, self.most_departure), 0)
+        departures = {
+            row: min(max(output - self.usual[name], -self.most_departure), self.most_departure)
+            for row, (output, name) in enumerate(zip(own.tolist(), entities, strict=True))
+            if pooled[row] and name in self.usual
+        }
+        # None stands for all the words.
+        totals, counts = defaultdict[str | None, float](float), defaultdict[str | None, int](int)
+        for row, departure in departures.items():
+            for group in (None, entities[row]):
+                totals[group] += departure
+                counts[group] += 1
 
-        def mean_of_others(groups: NDArray[np.intp]) -> NDArray[np.float64]:
-            totals, counts = np.bincount(groups, departures)[groups], np.bincount(groups, counted)[groups]
-            return (totals - departures) / (counts - counted + self.prior_tokens)
+        def mean_of_others(row: int, group: str | None) -> float:
+            return (totals[group] - departures.get(row, 0)) / (counts[group] - (row in departures) + self.prior_tokens)
 
-        words = np.unique(np.array(entities), return_inverse=True)[1]
-        return own + self.speaker_weight * mean_of_others(words * 0) + self.word_weight * mean_of_others(words)
+        return own + np.array(
+            [
+                self.speaker_weight * mean_of_others(row, None) + self.word_weight * mean_of_others(row, name)
+                for row, name in enumerate(entities)
+            ]
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,15 +98,19 @@ class DetectorDescription:
     pooling: Pooling | None = None
 
 
-def entity_numbers(known: Sequence[str], entities: Sequence[str]) -> NDArray[np.int64]:
-    numbers = {entity: number for number, entity in enumerate(known, UNSEEN + 1)}
-    return np.array([numbers.get(entity, UNSEEN) for entity in entities], np.int64)
+class EntityNumbers:
+    def __init__(self, known: Sequence[str]) -> None:
+        self._numbers = {entity: number for number, entity in enumerate(known, UNSEEN + 1)}
+
+    def of(self, entities: Sequence[str]) -> NDArray[np.int64]:
+        return np.array([self._numbers.get(entity, UNSEEN) for entity in entities], np.int64)
 
 
 class Detector:
     def __init__(self, folder: Path) -> None:
         self.description = read_description(folder, DetectorDescription)
         self.calibration = self.description.calibration
+        self.numbers = EntityNumbers(self.description.entities)
         self._model = None if self.description.kind == "network" else OnnxModel(folder / WEIGHTS)
         weights = self._model.fingerprint if self._model else ""
         self.fingerprint = fingerprint((folder / DESCRIPTION).read_bytes() + weights.encode())
@@ -107,13 +123,13 @@ class Detector:
         outputs = np.concatenate([self._outputs(speech, sites[start : start + SITES_AT_ONCE]) for start in batches])
         if pooling := self.description.pooling:
             own = outputs + pooling.vowel_weight * vowel_odds(speech, sites)
-            outputs = pooling.outputs(own, entities, np.array([may_weaken(speech.prompt, site.word) for site in sites]))
+            outputs = pooling.outputs(own, entities, [may_weaken(speech.prompt, site.word) for site in sites])
         probabilities: list[float] = self.calibration.probabilities(outputs, entities).tolist()
         return probabilities
 
     def _outputs(self, speech: AlignedSpeech, sites: list[Site]) -> NDArray:
         inputs = INPUTS[self.description.kind](speech, sites)
-        numbers = entity_numbers(self.description.entities, [site.entity for site in sites])
+        numbers = self.numbers.of([site.entity for site in sites])
         return _run(self._model, inputs | {"entity": numbers}) if self._model else inputs["odds"]
 
 

@@ -18,6 +18,7 @@ MFCCS, MFCC_STEPS = 40, 25
 """Half a second, in steps of 20 ms."""
 STATE_STEPS = 10
 """200 ms around the vowel, or around the start of the second word."""
+_STEPS, _FRAMES = np.arange(STATE_STEPS) - STATE_STEPS // 2, np.arange(2 * STATE_STEPS)
 
 
 def network_inputs(speech: AlignedSpeech, sites: list[Site]) -> Inputs:
@@ -35,11 +36,11 @@ def mfcc_inputs(speech: AlignedSpeech, sites: list[Site]) -> Inputs:
 
 def state_inputs(speech: AlignedSpeech, sites: list[Site]) -> Inputs:
     """The encoder's states, the detail of the two frames under each, and where each lies in the site."""
-    start, end, first, last = np.array([(s.start, s.end, *s.focus) for s in sites]).reshape(-1, 4).T[:, :, None]
-    centre = np.where(np.array([site.kind is None for site in sites])[:, None], (first + last) // 2, last - 1)
-    steps = (centre + 1) // 2 + np.arange(STATE_STEPS) - STATE_STEPS // 2
-    frames = (2 * steps[:, :, None] + np.arange(2)).reshape(len(sites), 2 * STATE_STEPS)
-    roles = np.stack([(frames >= start) & (frames < end), (frames >= first) & (frames < last)], axis=-1)
+    centres = [(sum(site.focus) // 2 if site.kind is None else site.focus[1] - 1) for site in sites]
+    steps = np.array([(centre + 1) // 2 for centre in centres], np.intp)[:, None] + _STEPS
+    frames = 2 * steps[:, :1] + _FRAMES
+    bounds = np.array([((site.start, site.end), site.focus) for site in sites]).reshape(-1, 1, 2, 2)
+    roles = (frames[:, :, None] >= bounds[..., 0]) & (frames[:, :, None] < bounds[..., 1])
     detail = speech.frames.spectra.take(frames, axis=0, mode="clip")[:, :, MEL_BANDS:]
     return {
         "states": speech.frames.frozen.take(steps, axis=0, mode="clip").astype(np.float32),

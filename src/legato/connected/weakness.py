@@ -1,15 +1,20 @@
 """How weak a function word was, by each of the raters' three cues (Chen et al. §3): its vowel, length and loudness."""
 
+import math
 from collections.abc import Sequence
+from functools import lru_cache
+from statistics import median
 
 import numpy as np
 from numpy.typing import NDArray
 
 from legato.acoustics.sounds import IS_VOWEL, IS_WEAK_VOWEL, SOUNDS, sound_of
-from legato.acoustics.spectra import DB_PER_UNIT, FINE_BANDS, MEL_BANDS, PERIODICITY
 from legato.alignment.speech import AlignedSpeech
 from legato.assessment import ReductionCues
+from legato.connected.cues import VOWEL_BANDS, fine_levels
 from legato.connected.sites import Site
+from legato.phonetics.phones import is_vowel
+from legato.text.words import CACHED_WORDS, Token
 
 MOST_VOWEL_ODDS = 6.0
 OTHER_VOWEL_COST = 1.5
@@ -19,29 +24,39 @@ WEAK_LENGTH, LENGTH_DOUBT = 0.65, 0.25
 WEAK_DB, DB_DOUBT = -2.5, 2.0
 """The same for its level, against that of a stressed vowel."""
 USUAL_STRESSED_FRAMES = 12
-VOWEL_BANDS = 5
 
-_LAX = np.isin(SOUNDS, ("IH", "ER", "UH"))
+_LAX = ("IH", "ER", "UH")
 """Only stress tells these from a weak vowel."""
 
 
 def vowel_odds(speech: AlignedSpeech, sites: Sequence[Site]) -> NDArray[np.float64]:
     """The recogniser's log odds that each site's vowel has a weak quality. One that was dropped surely has."""
-    odds = np.full(len(sites), MOST_VOWEL_ODDS)
-    for number, (site, row) in enumerate(zip(sites, _vowel_rows(speech, sites), strict=True)):
-        if row is not None:
-            own = np.zeros(len(SOUNDS), bool)
-            own[
-                [sound_of(phone) for f in speech.prompt.words[site.word].readings[0][0].forms for phone in f.phones]
-            ] = 1
-            logits = speech.phone_logits[row]
-            is_weak = IS_WEAK_VOWEL | (_LAX & ~(own & (np.array(SOUNDS) == "UH")))
-            # The weak form of *he* keeps its vowel's quality, and loses its h.
-            segment = speech.alignment.segments[row]
-            is_weak[segment.sound] |= segment.weak
-            full = (logits - OTHER_VOWEL_COST * ~own)[IS_VOWEL & ~is_weak]
-            odds[number] = (logits - OTHER_VOWEL_COST * ~(own | IS_WEAK_VOWEL))[is_weak].max() - full.max()
-    return odds.clip(-MOST_VOWEL_ODDS, MOST_VOWEL_ODDS)
+    return np.array([_odds_of(speech, _vowel_row(speech, site)) for site in sites])
+
+
+def _odds_of(speech: AlignedSpeech, row: int | None) -> float:
+    if row is None:
+        return MOST_VOWEL_ODDS
+    segment = speech.alignment.segments[row]
+    token, logits = speech.prompt.words[segment.word].readings[0][0], speech.phone_logits[row].tolist()
+    weak, full = (
+        max([logits[sound] - cost for sound, cost in costs.items()])
+        for costs in _vowel_costs(token, segment.sound if segment.weak else None)
+    )
+    return min(max(weak - full, -MOST_VOWEL_ODDS), MOST_VOWEL_ODDS)
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def _vowel_costs(token: Token, aligned_as_weak: int | None) -> tuple[dict[int, float], dict[int, float]]:
+    """By sound: the vowels that are weak in this word, and those that are full."""
+    own = {sound_of(phone) for form in token.forms for phone in form.phones}
+    weak, full = dict[int, float](), dict[int, float]()
+    for sound in np.flatnonzero(IS_VOWEL).tolist():
+        is_lax = SOUNDS[sound] in _LAX and not (SOUNDS[sound] == "UH" and sound in own)
+        # The weak form of *he* keeps its vowel's quality, and loses its h.
+        costs = weak if IS_WEAK_VOWEL[sound] or is_lax or sound == aligned_as_weak else full
+        costs[sound] = 0.0 if sound in own or IS_WEAK_VOWEL[sound] else OTHER_VOWEL_COST
+    return weak, full
 
 
 def reduction_cues(speech: AlignedSpeech, sites: Sequence[Site]) -> list[ReductionCues]:
@@ -49,31 +64,27 @@ def reduction_cues(speech: AlignedSpeech, sites: Sequence[Site]) -> list[Reducti
     if not sites:
         return []
     segments, words = speech.alignment.segments, speech.prompt.words
-    bands = speech.frames.spectra[:, MEL_BANDS:PERIODICITY].reshape(-1, 2, FINE_BANDS)[:, :, :VOWEL_BANDS]
-    starts, ends, _ = speech.alignment.columns
-    levels = np.maximum.reduceat(bands.mean(axis=(1, 2), dtype=np.float32) * DB_PER_UNIT, starts)
-    stressed = np.array([s.phone.endswith("1") and not words[s.word].has_weak_form for s in segments])
-    usual_length = np.median((ends - starts)[stressed]) if stressed.any() else USUAL_STRESSED_FRAMES
-    usual_level = np.median(levels[stressed]) if stressed.any() else levels.max()
-    shortness = np.log(WEAK_LENGTH * usual_length / (ends - starts)) / LENGTH_DOUBT
-    softness = (usual_level + WEAK_DB - levels) / DB_DOUBT
-    return [
-        ReductionCues(1.0, 1.0, 1.0)
-        if row is None
-        else ReductionCues(*map(_share, (odds, shortness[row], softness[row])))
-        for row, odds in zip(_vowel_rows(speech, sites), vowel_odds(speech, sites), strict=True)
-    ]
+    loudness = fine_levels(speech, VOWEL_BANDS)
+    levels = np.maximum.reduceat((loudness[::2] + loudness[1::2]) / 2, speech.alignment.columns[0]).tolist()
+    lengths = [segment.end - segment.start for segment in segments]
+    stressed = [row for row, s in enumerate(segments) if s.phone.endswith("1") and not words[s.word].has_weak_form]
+    usual_length = median([lengths[row] for row in stressed]) if stressed else USUAL_STRESSED_FRAMES
+    usual_level = median([levels[row] for row in stressed]) if stressed else max(levels)
+
+    def cues_of(row: int | None) -> ReductionCues:
+        if row is None:
+            return ReductionCues(1.0, 1.0, 1.0)
+        shortness = math.log(WEAK_LENGTH * usual_length / lengths[row]) / LENGTH_DOUBT
+        softness = (usual_level + WEAK_DB - levels[row]) / DB_DOUBT
+        return ReductionCues(_share(_odds_of(speech, row)), _share(shortness), _share(softness))
+
+    return [cues_of(_vowel_row(speech, site)) for site in sites]
 
 
-def _vowel_rows(speech: AlignedSpeech, sites: Sequence[Site]) -> list[int | None]:
-    segments, places = speech.alignment.segments, speech.alignment.places
-    return [
-        next(
-            (row for row in reversed(places[site.word]) if segments[row].phone and IS_VOWEL[segments[row].sound]), None
-        )
-        for site in sites
-    ]
+def _vowel_row(speech: AlignedSpeech, site: Site) -> int | None:
+    segments, place = speech.alignment.segments, speech.alignment.places[site.word]
+    return next((row for row in reversed(place) if is_vowel(segments[row].phone)), None)
 
 
 def _share(odds: float) -> float:
-    return round(float(0.5 + 0.5 * np.tanh(odds / 2)), 2)
+    return round(0.5 + 0.5 * math.tanh(odds / 2), 2)

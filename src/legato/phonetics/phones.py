@@ -3,6 +3,7 @@
 A vowel carries its stress as CMUdict writes it: 0 none, 1 primary, 2 secondary. `AH0` is schwa.
 """
 
+from functools import lru_cache
 from typing import Literal
 
 Seconds = float
@@ -23,6 +24,7 @@ CONSONANTS = STOPS | AFFRICATES | FRICATIVES | NASALS | APPROXIMANTS
 WEAK_VOWELS = frozenset({"AH0", "IH0", "ER0"})
 
 
+@lru_cache
 def unstressed(phone: str) -> str:
     """The phone without its stress digit.
 
@@ -32,5 +34,6 @@ def unstressed(phone: str) -> str:
     return phone.rstrip("012")
 
 
+@lru_cache
 def is_vowel(phone: str) -> bool:
     return unstressed(phone) in VOWELS

@@ -1,6 +1,8 @@
 """For each phone, the likeliest thing that was said in its place, and how well it fits, from that token alone."""
 
+import math
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +19,7 @@ from legato.phonetics.phones import unstressed
 from legato.pronunciation.description import PronunciationDescription
 from legato.pronunciation.priors import DROPPED, KINDS, LOG_PRIORS
 from legato.pronunciation.variants import BRITISH_QUALITIES, PAUSE, Variants, variants_in
+from legato.text.words import CACHED_WORDS, Reading
 
 MOST_ODDS = 12.0
 LONGEST_CONTEXT = 15
@@ -93,7 +96,7 @@ def phone_likelihoods(speech: AlignedSpeech, accent: Accent = DEFAULT_ACCENT) ->
         for scores in (speech.phone_logits[rows], _mean_log_probabilities(speech)[rows])
     )
     # A phone that sounds like the one beside it was dropped, or its boundary is off. It was not replaced.
-    columns, padded = np.arange(len(SOUNDS)), np.pad(aligned, 1)
+    columns, padded = np.arange(len(SOUNDS)), np.concatenate([[SILENCE], aligned, [SILENCE]])
     beside = (padded[rows, None] == columns) | (padded[rows + 2, None] == columns) | (columns == SILENCE)
     other_class = np.where(IS_VOWEL[aligned[rows], None], ~IS_VOWEL, ~IS_CONSONANT)
     weights = ALIGNER_WEIGHTS[KINDS[aligned[rows], :DROPPED]]
@@ -126,11 +129,16 @@ def _with_variants(speech: AlignedSpeech) -> Iterator[tuple[int, Variants]]:
         variants = variants_in(tokens[0] if len(tokens) == 1 else None, phones, before, after)
         # A blend's or a contraction's phones are chosen to fit what was said, and vary too much to be faulted.
         # A user's TextGrid may name what was said and not the target, which leaves nothing to compare.
-        readings = speech.prompt.words[word].readings
-        targets = {unstressed(p) for reading in readings for token in reading for f in token.forms for p in f.phones}
+        targets = _phones_in(speech.prompt.words[word].readings)
         for row, own in zip(rows, variants, strict=True):
             if not segments[row].blended and unstressed(segments[row].phone) in targets:
                 yield row, own
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def _phones_in(readings: tuple[Reading, ...]) -> frozenset[str]:
+    forms = (form for reading in readings for token in reading for form in token.forms)
+    return frozenset(unstressed(phone) for form in forms for phone in form.phones)
 
 
 def _deletion_ratio(speech: AlignedSpeech, row: int) -> float:
@@ -148,4 +156,4 @@ def _deletion_ratio(speech: AlignedSpeech, row: int) -> float:
     said = {own.sound, *([GLOTTAL] if own.sound == sound_of("T") else []), *({rival} - {*left, *right})}
     ways = [(*left, sound, *right) for sound in said]
     ratio = speech.likelihood(start, end, [left + right]) - speech.likelihood(start, end, ways)
-    return float(4 * np.arcsinh(np.clip(ratio, -200, 200) / 4))
+    return 4 * math.asinh(min(max(ratio, -200), 200) / 4)

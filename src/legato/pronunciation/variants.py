@@ -1,7 +1,6 @@
 """What a native speaker may say for a phone, in its word and between its neighbours. None of it is a mistake."""
 
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from legato.acoustics.sounds import GLOTTAL, SOUNDS, sound_of
+from legato.phonetics.counterparts import counterparts
 from legato.phonetics.phones import AFFRICATES, FRICATIVES, NASALS, STOPS, is_vowel, unstressed
-from legato.text.words import Token
+from legato.text.words import CACHED_WORDS, Token
 
 PAUSE = ""
 """In place of a neighbouring phone."""
@@ -51,34 +51,51 @@ class Variants(NamedTuple):
     may_drop: bool
 
 
-@lru_cache(maxsize=16384)
-def variants_in(token: Token | None, phones: tuple[str, ...], before: str, after: str) -> tuple[Variants, ...]:
+def variants_in(token: Token | None, phones: tuple[str, ...], before: str, after: str) -> list[Variants]:
     """For each phone of a word as it was aligned. `token` is the word, if it is one spoken word."""
-    in_forms = _in_other_forms(token, phones)
     padded = (before, *phones, after)
-    found = []
-    for row, phone in enumerate(phones):
-        left, right, is_last = padded[row], padded[row + 2], row == len(phones) - 1
-        sounds = np.zeros(len(SOUNDS), bool)
-        for own in {phone, *in_forms[row]} - {PAUSE}:
-            sounds[[sound_of(variant) for variant in _allophones(own, left, right, row == 0, is_last)]] = True
-        if phone in _SCHWA and token and token.spelling[row : row + 1] == "e" and phones[:row] in _PREFIX_ONSETS:
-            sounds[sound_of("IY0")] = True
-        sounds[GLOTTAL] = phone == "T"
-        found.append(Variants(sounds, PAUSE in in_forms[row] or _natives_drop(phone, left, right, is_last)))
-    return tuple(found)
+    return [
+        _between(phone, place, left, right)
+        for phone, place, left, right in zip(phones, _places_in(token, phones), padded, padded[2:], strict=False)
+    ]
 
 
-def _in_other_forms(token: Token | None, phones: tuple[str, ...]) -> list[set[str]]:
-    """What stands in each phone's place in the word's other forms. `PAUSE` where one has nothing there."""
-    found = [set[str]() for _ in phones]
+class _PlaceInWord(NamedTuple):
+    others: frozenset[str]
+    """What stands here in the word's other forms. `PAUSE` where one has nothing."""
+    is_first: bool
+    is_last: bool
+    ends_prefix: bool
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def _places_in(token: Token | None, phones: tuple[str, ...]) -> tuple[_PlaceInWord, ...]:
+    others = [set[str]() for _ in phones]
     for form in token.forms if token else ():
-        ours, theirs = [["V" if is_vowel(phone) else phone for phone in some] for some in (phones, form.phones)]
-        for _, start, end, their_start, their_end in SequenceMatcher(None, ours, theirs).get_opcodes():
-            for row in range(start, end):
-                same_length = end - start == their_end - their_start
-                found[row].add(form.phones[their_start + row - start] if same_length else PAUSE)
-    return found
+        for found, place in zip(others, counterparts(phones, form.phones), strict=True):
+            found.add(PAUSE if place is None else form.phones[place])
+    spelling = token.spelling if token else ""
+    return tuple(
+        _PlaceInWord(
+            frozenset(found),
+            is_first=row == 0,
+            is_last=row == len(phones) - 1,
+            ends_prefix=spelling[row : row + 1] == "e" and phones[:row] in _PREFIX_ONSETS,
+        )
+        for row, found in enumerate(others)
+    )
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def _between(phone: str, place: _PlaceInWord, left: str, right: str) -> Variants:
+    sounds = np.zeros(len(SOUNDS), bool)
+    for own in {phone, *place.others} - {PAUSE}:
+        for variant in _allophones(own, left, right, place.is_first, place.is_last):
+            sounds[sound_of(variant)] = True
+    if phone in _SCHWA and place.ends_prefix:
+        sounds[sound_of("IY0")] = True
+    sounds[GLOTTAL] = phone == "T"
+    return Variants(sounds, PAUSE in place.others or _natives_drop(phone, left, right, place.is_last))
 
 
 def _allophones(phone: str, left: str, right: str, is_first: bool, is_last: bool) -> Iterator[str]:

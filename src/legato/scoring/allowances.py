@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from legato.alignment.aligner import AlignedPhone
 from legato.alignment.speech import AlignedSpeech
 from legato.phonetics.links import liaison_kind
 from legato.phonetics.phones import Seconds, is_vowel, unstressed
-from legato.text.words import PromptWord
+from legato.text.words import CACHED_WORDS, PromptWord, Reading
 
 PHRASE_PAUSE: Seconds = 0.8
 """This much of a pause at the end of a phrase is no hesitation."""
@@ -23,23 +24,28 @@ def excused(speech: AlignedSpeech, word: int, said: Sequence[AlignedPhone], gop_
     if gop_cost > ANOTHER_WORD:
         return [False] * len(said)
     # A consonant that a weak form shares with the strong one is still judged: *ze* is no weak form of *the*.
-    changed = _changed(typed, said)
+    changed = _changed(typed.readings[0], tuple([segment.phone for segment in said]))
     flags = [s.blended or (s.weak and is_vowel(s.phone)) or row in changed for row, s in enumerate(said)]
     flags[-1] |= _merging(speech, word) is not None
     flags[0] |= _merging(speech, word - 1) == "coalescence"
     return flags
 
 
-def may_be_stressed(typed: PromptWord, phones: Sequence[str]) -> list[bool]:
+def may_be_stressed(typed: PromptWord, phones: Sequence[str]) -> tuple[bool, ...]:
     """For each phone, whether it is a vowel that some form of the word stresses, as both of *record* are."""
+    return tuple(map(is_vowel, phones)) if typed.is_guessed else _stressed_in_any(typed.readings, tuple(phones))
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def _stressed_in_any(readings: tuple[Reading, ...], phones: tuple[str, ...]) -> tuple[bool, ...]:
     syllables = [row for row, phone in enumerate(phones) if is_vowel(phone)]
-    rows = {row for row in syllables if not phones[row].endswith("0") or typed.is_guessed}
-    for reading in typed.readings:
+    rows = {row for row in syllables if not phones[row].endswith("0")}
+    for reading in readings:
         for form in reading[0].forms if len(reading) == 1 else ():
             vowels = [phone for phone in form.phones if is_vowel(phone)]
             if len(vowels) == len(syllables):
                 rows.update(row for row, vowel in zip(syllables, vowels, strict=True) if vowel.endswith("1"))
-    return [row in rows for row in range(len(phones))]
+    return tuple(row in rows for row in range(len(phones)))
 
 
 def _merging(speech: AlignedSpeech, word: int) -> str | None:
@@ -54,11 +60,12 @@ def _merging(speech: AlignedSpeech, word: int) -> str | None:
     return kind if kind in ("same-consonant", "unreleased-stop", "coalescence") else None
 
 
-def _changed(typed: PromptWord, said: Sequence[AlignedPhone]) -> set[int]:
+@lru_cache(maxsize=CACHED_WORDS)
+def _changed(reading: Reading, phones: tuple[str, ...]) -> frozenset[int]:
     """Where a weak or a British form was said: the phones that set it apart, and one that has lost its neighbour."""
-    phones, reading = tuple(segment.phone for segment in said), typed.readings[0]
     if len(reading) > 1 or not any((form.weak or form.british) and form.phones == phones for form in reading[0].forms):
-        return set()
-    matcher = SequenceMatcher(None, [unstressed(p) for p in phones], [unstressed(p) for p in typed.citation])
+        return frozenset()
+    citation = reading[0].forms[0].phones
+    matcher = SequenceMatcher(None, [unstressed(p) for p in phones], [unstressed(p) for p in citation])
     changes = [(start, end) for change, start, end, _, _ in matcher.get_opcodes() if change != "equal"]
-    return {row for start, end in changes for row in (range(start, end) or [start - 1])}
+    return frozenset(row for start, end in changes for row in (range(start, end) or [start - 1]))

@@ -1,12 +1,25 @@
 """What is measured over each phone's frames: goodness of pronunciation, pitch, loudness, length and spectrum."""
 
+import math
 from functools import cache
+from statistics import median
 
 import numpy as np
 from numpy.typing import NDArray
 
-from legato.acoustics.sounds import GLOTTAL, IS_VOWEL, IS_WEAK_VOWEL, MANNERS, SILENCE, SOUNDS, sound_of
+from legato.acoustics.means import band_means
+from legato.acoustics.sounds import (
+    GLOTTAL,
+    IS_VOWEL,
+    IS_WEAK_VOWEL,
+    MANNERS,
+    SILENCE,
+    SOUNDS,
+    STATES_PER_PHONE,
+    sound_of,
+)
 from legato.acoustics.spectra import FRAME, MEL_BANDS, PERIODICITY, PITCH, Matrix
+from legato.runtime.compilation import compiled
 
 GOODNESS = ("gop", "log_probability", "probability", "peak", "gop_cost", "manner", "entropy", "silence", "weakness")
 """`gop` is the expected sound's mean log probability, and `gop_cost` how far that lies below the best sound's."""
@@ -26,24 +39,15 @@ CEPSTRA, CEPSTRAL_BANDS = 12, 60
 class Spans:
     """The frames of some phones, end to end, without the pauses between them."""
 
-    def __init__(self, starts: NDArray[np.int64], ends: NDArray[np.int64]) -> None:
+    def __init__(self, starts: NDArray[np.intp], ends: NDArray[np.intp]) -> None:
         self.lengths = ends - starts
-        self.firsts = np.cumsum(self.lengths) - self.lengths
-        self.phone = np.repeat(np.arange(len(starts)), self.lengths)
-        self.frames = np.arange(len(self.phone)) + (starts - self.firsts)[self.phone]
-        self._averages = ((self.phone == np.arange(len(starts))[:, None]) / self.lengths[:, None]).astype(np.float32)
-        self._pairs, firsts = np.unique(self.frames // 2, return_index=True)
-        self._pair_averages = np.add.reduceat(self._averages, firsts, axis=1)
+        self.stops = self.lengths.cumsum()
+        self.firsts = self.stops - self.lengths
+        self.frames = np.arange(self.stops[-1]) + (starts - self.firsts).repeat(self.lengths)
 
-    def mean(self, values: NDArray) -> Matrix:
-        return self._averages @ values
-
-    def max(self, values: NDArray) -> Matrix:
-        return np.maximum.reduceat(values, self.firsts)
-
-    def mean_of_pairs(self, states: NDArray[np.float16]) -> Matrix:
-        """Of a whole recording's states, which have one row for two frames."""
-        return self._pair_averages @ states[self._pairs].astype(np.float32)
+    def mean(self, values: NDArray) -> NDArray:
+        """Over the last axis."""
+        return np.add.reduceat(values, self.firsts, axis=-1) / self.lengths
 
 
 def _accepted() -> Matrix:
@@ -59,43 +63,70 @@ _ACCEPTED = _accepted()
 _SAME_MANNER = (MANNERS.T @ MANNERS).astype(np.float32)
 
 
-def goodness(heard: Matrix, sounds: NDArray[np.int64], spans: Spans) -> Matrix:
-    """Phones by `GOODNESS` (Witt & Young 2000), from the probability of each sound in each of the frames."""
-    expected = sounds[spans.phone]
-    own = np.einsum("fs,fs->f", heard, _ACCEPTED[expected])
-    log_own = np.log(own + FLOOR)
-    by_frame = [
-        log_own,
-        own,
-        (np.log(heard.max(axis=1) + FLOOR) - log_own).clip(0),
-        np.einsum("fs,fs->f", heard, _SAME_MANNER[expected]),
-        -np.einsum("fs,fs->f", heard, np.log(heard + FLOOR)),
-        heard[:, SILENCE],
-        heard[:, IS_WEAK_VOWEL].sum(axis=1),
-    ]
-    gop, probability, *others = spans.mean(np.column_stack(by_frame)).T
-    return np.column_stack([gop, np.log(probability + FLOOR), probability, spans.max(own), *others])
+def goodness(
+    probabilities: Matrix, starts: NDArray[np.intp], ends: NDArray[np.intp], sounds: NDArray[np.intp]
+) -> tuple[Matrix, Matrix]:
+    """Phones by `GOODNESS` (Witt & Young 2000), and by the mean probability of each sound, from those of the states."""
+    fits, posteriors = (np.zeros((len(sounds), width), np.float32) for width in (len(GOODNESS), len(SOUNDS)))
+    _measure_fits(probabilities, starts, ends, _ACCEPTED[sounds], _SAME_MANNER[sounds], fits, posteriors)
+    return fits, posteriors
 
 
-def voice(spectra: Matrix, sounds: NDArray[np.int64], spans: Spans) -> Matrix:
-    """Phones by `VOICE`."""
-    vowels = IS_VOWEL[sounds]
-    voiced = spectra[:, PERIODICITY] > VOICED
-    pitch = spectra[:, PITCH] - (np.median(spectra[voiced, PITCH]) if voiced.any() else 0)
-    believed = np.flatnonzero(voiced & (np.abs(pitch) < PITCH_REACH))
-    contour = np.interp(np.arange(len(pitch)), believed, pitch[believed]) if len(believed) else np.zeros(len(pitch))
-    slope = contour[spans.firsts + spans.lengths - 1] - contour[spans.firsts]
-    loudness = spectra[:, LOUDNESS_BANDS].mean(axis=1)
-    loudness -= loudness[vowels[spans.phone]].mean() if vowels.any() else loudness.mean()
-    periodicity, level, mean_loudness = spans.mean(np.column_stack([spectra[:, PERIODICITY], contour, loudness])).T
+@compiled
+def _measure_fits(
+    probabilities: Matrix,
+    starts: NDArray[np.intp],
+    ends: NDArray[np.intp],
+    accepted: Matrix,
+    same_manner: Matrix,
+    fits: Matrix,
+    posteriors: Matrix,
+) -> None:
+    for phone in range(len(starts)):
+        share = 1 / (ends[phone] - starts[phone])
+        gop = probability = peak = gop_cost = manner = entropy = weakness = 0.0
+        for frame in range(starts[phone], ends[phone]):
+            own = best = 0.0
+            for sound in range(posteriors.shape[1]):
+                heard = 0.0
+                for state in range(STATES_PER_PHONE):
+                    heard += probabilities[frame, STATES_PER_PHONE * sound + state]
+                own, best = own + heard * accepted[phone, sound], max(best, heard)
+                posteriors[phone, sound] += share * heard
+                manner += share * heard * same_manner[phone, sound]
+                entropy -= share * heard * math.log(np.float32(heard + FLOOR))
+                weakness += share * heard * IS_WEAK_VOWEL[sound]
+            gop += share * math.log(own + FLOOR)
+            gop_cost += share * max(math.log((best + FLOOR) / (own + FLOOR)), 0.0)
+            probability, peak = probability + share * own, max(peak, own)
+        silence = np.float64(posteriors[phone, SILENCE])
+        cues = gop, math.log(probability + FLOOR), probability, peak, gop_cost, manner, entropy, silence, weakness
+        for column in range(len(cues)):
+            fits[phone, column] = cues[column]
+
+
+def voice(spectra: NDArray[np.float16], sounds: NDArray[np.intp], spans: Spans) -> NDArray[np.float64]:
+    """Phones by `VOICE`, from the spectra of the `spans`' frames."""
+    tracks = band_means(spectra, slice(PERIODICITY, PERIODICITY + 1), slice(PITCH, PITCH + 1), LOUDNESS_BANDS).T
+    periodicity, pitch, loudness = tracks
+    voiced = (periodicity > VOICED).nonzero()[0]
+    if len(voiced):
+        pitch -= median(pitch[voiced].tolist())
+    believed = voiced[np.abs(pitch[voiced]) < PITCH_REACH]
+    pitch[:] = np.interp(np.arange(len(pitch)), believed, pitch[believed]) if len(believed) else 0
+    in_vowels = loudness[IS_VOWEL[sounds].repeat(spans.lengths)]
+    usual = in_vowels if len(in_vowels) else loudness
+    loudness -= usual.sum() / len(usual)
+    mean_periodicity, level, mean_loudness = spans.mean(tracks)
+    slope, peak = pitch[spans.stops - 1] - pitch[spans.firsts], np.maximum.reduceat(loudness, spans.firsts)
     length = np.log(spans.lengths * FRAME)
-    peak = spans.max(loudness)
-    return np.column_stack([periodicity, level, slope, mean_loudness, peak, length, length - length.mean()])
+    relative_length = length - length.sum() / len(length)
+    return np.array([mean_periodicity, level, slope, mean_loudness, peak, length, relative_length]).T
 
 
-def cepstral_moments(spectra: Matrix, spans: Spans) -> NDArray[np.float16]:
-    cepstra = spectra[:, :MEL_BANDS][:, :CEPSTRAL_BANDS] @ _cosines()
-    return np.stack([spans.mean(cepstra), spans.mean(cepstra**2)], axis=1).astype(np.float16)
+def cepstral_moments(spectra: NDArray[np.float16], spans: Spans) -> NDArray[np.float16]:
+    cepstra = (spectra[:, :MEL_BANDS][:, :CEPSTRAL_BANDS].astype(np.float32) @ _cosines()).T
+    return np.stack([spans.mean(cepstra).T, spans.mean(cepstra**2).T], axis=1).astype(np.float16)
 
 
 @cache

@@ -103,7 +103,7 @@ class Grader:
             )
             stretches.append(after_slips(levelled(fused), table, self.description.slips))
             sizes.append(len(table))
-            marks.words.update(zip(np.unique(table.words).tolist(), _rounded(words), strict=True))
+            marks.words.update(zip(table.spoken_words, _rounded(words), strict=True))
             for word, score in zip(table.words.tolist(), _rounded(phones), strict=True):
                 marks.phones.setdefault(word, []).append(score)
             marks.stresses.update(judge_stress(table, prominence, self.description.misplaced_below))
@@ -116,9 +116,9 @@ def pronunciation_inputs(table: Phones) -> Inputs:
     return {
         "sounds": table.sounds,
         "cues": table.cues,
-        "posteriors": table.posteriors.astype(np.float32),
-        "recognised": table.recognised.astype(np.float32),
-        "states": table.states.astype(np.float32),
+        "posteriors": np.asarray(table.posteriors, np.float32),
+        "recognised": np.asarray(table.recognised, np.float32),
+        "states": np.asarray(table.states, np.float32),
         "excused": table.excused.astype(np.float32),
         "in_word": table.in_word,
     }

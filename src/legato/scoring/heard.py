@@ -19,7 +19,8 @@ class Heard:
 
 
 def heard_in(speech: AlignedSpeech) -> Heard:
-    return Heard(tuple(timing_of(speech)), tuple(phone_tables(speech)), completeness_of(speech))
+    tables = tuple(table.compact() for table in phone_tables(speech, with_cepstra=True))
+    return Heard(tuple(timing_of(speech)), tables, completeness_of(speech))
 
 
 def completeness_of(speech: AlignedSpeech) -> float:

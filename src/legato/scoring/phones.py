@@ -1,13 +1,14 @@
 """A stretch of aligned speech as a table with a row for each phone. Every grade is computed from such tables."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, groupby
+from dataclasses import dataclass, replace
+from itertools import groupby, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from legato.acoustics.sounds import ANY_SPEECH, GLOTTAL, SOUNDS, STATES_PER_PHONE
+from legato.acoustics.means import span_means
+from legato.acoustics.sounds import ANY_SPEECH, GLOTTAL
 from legato.acoustics.spectra import FRAME
 from legato.alignment import aligner
 from legato.alignment.speech import AlignedSpeech, seconds
@@ -29,15 +30,15 @@ class Phones:
     sounds: NDArray[np.int64]
     cues: NDArray[np.float32]
     """In the order of `CUES`."""
-    posteriors: NDArray[np.float16]
+    posteriors: NDArray[np.floating]
     """The mean probability of every sound."""
-    recognised: NDArray[np.float16]
+    recognised: NDArray[np.floating]
     """The recogniser's log probability of every sound."""
-    frozen: NDArray[np.float16]
-    tuned: NDArray[np.float16]
+    frozen: NDArray[np.floating]
+    tuned: NDArray[np.floating]
     """The means of the encoder's two kinds of state."""
-    cepstra: NDArray[np.float16]
-    """Phones by (mean, mean square) by coefficients."""
+    cepstra: NDArray[np.float16] | None
+    """Phones by (mean, mean square) by coefficients. None unless asked for, since only users' models read them."""
     excused: NDArray[np.bool_]
     may_be_stressed: NDArray[np.bool_]
     spoken: tuple[Segment, ...]
@@ -52,67 +53,71 @@ class Phones:
         return self.cues[:, COLUMN[name]]
 
     @property
-    def states(self) -> NDArray[np.float16]:
-        return np.hstack([self.frozen, self.tuned])
+    def states(self) -> NDArray[np.floating]:
+        return np.concatenate([self.frozen, self.tuned], axis=1)
+
+    @property
+    def spoken_words(self) -> list[int]:
+        """Each of `words` once, in order."""
+        return list(dict.fromkeys(self.words.tolist()))
 
     @property
     def in_word(self) -> NDArray[np.float32]:
         """Words by phones: 1 where the phone is the word's."""
-        return (np.unique(self.words)[:, None] == self.words).astype(np.float32)
+        return (np.array(self.spoken_words)[:, None] == self.words).astype(np.float32)
+
+    def compact(self) -> "Phones":
+        """In half the memory, for those who keep many tables."""
+        wide = ("posteriors", "recognised", "frozen", "tuned")
+        return replace(self, **{name: getattr(self, name).astype(np.float16) for name in wide})
 
 
-def phone_tables(speech: AlignedSpeech) -> Iterator[Phones]:
+def phone_tables(speech: AlignedSpeech, *, with_cepstra: bool = False) -> Iterator[Phones]:
     """One stretch at a time, so that a long recording needs no more memory than a short one."""
     places = speech.alignment.places
     stretches = word_stretches(speech)
     for number, words in enumerate(stretches):
         first = places[stretches[number - 1][-1]].stop if number else 0
         stop = places[words[-1]].stop if number + 1 < len(stretches) else len(speech.alignment.segments)
-        yield _table(speech, words, range(first, stop))
+        yield _table(speech, words, range(first, stop), with_cepstra)
 
 
-def _table(speech: AlignedSpeech, words: Sequence[int], place: range) -> Phones:
-    by_word = [speech.alignment.phones(word) for word in words]
-    said = list(chain.from_iterable(by_word))
-    spans = Spans(np.array([segment.start for segment in said]), np.array([segment.end for segment in said]))
-    sounds = np.array([segment.sound for segment in said])
-    frames = speech.frames
-    heard = frames.probabilities[spans.frames].reshape(-1, len(SOUNDS), STATES_PER_PHONE) @ np.ones(
-        STATES_PER_PHONE, np.float32
-    )
-    spectra = frames.spectra[spans.frames].astype(np.float32)
-    logits = spans.mean(frames.phones[spans.frames].astype(np.float32))
-    fits = goodness(heard, sounds, spans)
+def _table(speech: AlignedSpeech, words: Sequence[int], place: range, with_cepstra: bool) -> Phones:
+    segments, frames = speech.alignment.segments, speech.frames
+    rows = np.array([row for word in words for row in speech.alignment.places[word] if segments[row].phone])
+    starts, ends, sounds = speech.alignment.columns.take(rows, axis=1)
+    spans, logits = Spans(starts, ends), speech.phone_logits[rows]
+    spectra = frames.spectra[spans.frames]
+    fits, posteriors = goodness(frames.probabilities, starts, ends, sounds)
     gop_costs = iter(fits[:, GOODNESS.index("gop_cost")].tolist())
-    allowed, stressable, text = [], [], []
-    for word, phones in zip(words, by_word, strict=True):
-        allowed += excused(speech, word, phones, sum(next(gop_costs) for _ in phones) / len(phones))
+    owners, allowed, stressable, text = [], [], list[bool](), []
+    for word in words:
+        phones = speech.alignment.phones(word)
+        owners += [word] * len(phones)
+        allowed += excused(speech, word, phones, sum(islice(gop_costs, len(phones))) / len(phones))
         stressable += may_be_stressed(speech.prompt.words[word], [segment.phone for segment in phones])
         text += _text_cues(speech, word, phones)
     return Phones(
-        np.array([segment.word for segment in said]),
+        np.array(owners),
         sounds,
-        np.hstack([fits, voice(spectra, sounds, spans), np.array(text)], dtype=np.float32),
-        spans.mean(heard).astype(np.float16),
-        (logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)).astype(np.float16),
-        spans.mean_of_pairs(frames.frozen).astype(np.float16),
-        spans.mean_of_pairs(frames.tuned).astype(np.float16),
-        cepstral_moments(spectra, spans),
+        np.concatenate([fits, voice(spectra, sounds, spans), np.array(text)], axis=1, dtype=np.float32),
+        posteriors,
+        logits - np.logaddexp.reduce(logits, axis=1, keepdims=True),
+        span_means(frames.frozen, starts, ends, frames_per_row=2),
+        span_means(frames.tuned, starts, ends, frames_per_row=2),
+        cepstral_moments(spectra, spans) if with_cepstra else None,
         np.array(allowed),
         np.array(stressable),
         tuple(_with_hesitations(speech, place)),
-        sum(added for added, _ in groupby(speech.alignment.segments[index].sound == ANY_SPEECH for index in place)),
+        sum(added for added, _ in groupby([segments[index].sound == ANY_SPEECH for index in place])),
     )
 
 
 def _text_cues(speech: AlignedSpeech, word: int, phones: Sequence[aligner.AlignedPhone]) -> list[tuple[bool, ...]]:
-    typed = speech.prompt.words[word]
+    typed, last = speech.prompt.words[word], len(phones) - 1
     return [
-        (
-            *(row == 0, row == len(phones) - 1, segment.weak, typed.has_weak_form),
-            *(segment.phone.endswith("0"), segment.phone.endswith("1"), typed.ends_phrase),
-        )
-        for row, segment in enumerate(phones)
+        (row == 0, row == last, s.weak, typed.has_weak_form, s.phone[-1] == "0", s.phone[-1] == "1", typed.ends_phrase)
+        for row, s in enumerate(phones)
     ]
 
 

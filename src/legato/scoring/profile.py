@@ -29,6 +29,7 @@ def profile_of(tables: Sequence[Phones]) -> Profile:
     counts, sums = np.zeros(len(SOUNDS), np.float32), np.zeros((len(SOUNDS), _rows(tables[0]).shape[1]), np.float32)
     cepstra = np.zeros((len(SOUNDS), 2, CEPSTRA), np.float32)
     for table in tables:
+        assert table.cepstra is not None
         of_sound = (np.arange(len(SOUNDS))[:, None] == table.sounds).astype(np.float32)
         counts += of_sound.sum(axis=1)
         sums += of_sound @ _rows(table)

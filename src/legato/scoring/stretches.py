@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
-from legato.alignment.speech import AlignedSpeech
+from legato.acoustics.sounds import ANY_SPEECH
+from legato.alignment.speech import AlignedSpeech, seconds
 from legato.phonetics.phones import Seconds, is_vowel
 from legato.rhythm.intervals import Segment, timeline
 
@@ -55,6 +56,7 @@ def segment_of(phone: str, start: Seconds, end: Seconds) -> Segment:
 
 
 def timing_of(speech: AlignedSpeech) -> list[Segment]:
-    """The speech's `timeline`, with each segment's phone and stress."""
-    unknown = [segment for segment in speech.timeline if segment.kind == "unknown"]
+    """For the measures of rhythm. Pauses are the gaps."""
+    added = (segment for segment in speech.alignment.segments if segment.sound == ANY_SPEECH)
+    unknown = [Segment("unknown", seconds(segment.start), seconds(segment.end)) for segment in added]
     return [segment_of(phone, start, end) for _, phone, start, end in speech.phones] + unknown

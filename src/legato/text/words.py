@@ -2,10 +2,14 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass, replace
+from functools import cached_property
 from operator import attrgetter
 from typing import Literal, TypeVar
 
 from legato.phonetics.tunes import NamedTune
+
+CACHED_WORDS = 16384
+"""The size of each cache of what follows from a word alone. Texts repeat their words."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,10 @@ class Token:
     forms: tuple[Form, ...]
     predicted: bool = False
     """The forms are the letter-to-sound model's guess, so a speaker who departs from them may well be right."""
+
+    def __hash__(self) -> int:
+        """Tokens are the keys of caches, and their forms are slow to hash."""
+        return hash(self.spelling)
 
 
 Reading = tuple[Token, ...]
@@ -80,20 +88,20 @@ class PromptWord:
     aside: Aside | None = None
     """The aside that it is part of, while the search has yet to decide whether that was spoken."""
 
-    @property
+    @cached_property
     def spelling(self) -> str:
         return " ".join(token.spelling for token in self.readings[0])
 
-    @property
+    @cached_property
     def citation(self) -> tuple[str, ...]:
         return tuple(phone for token in self.readings[0] for phone in token.forms[0].phones)
 
-    @property
+    @cached_property
     def is_guessed(self) -> bool:
         """Some of its pronunciation is the letter-to-sound model's."""
         return any(token.predicted for token in self.readings[0])
 
-    @property
+    @cached_property
     def has_weak_form(self) -> bool:
         first = self.readings[0]
         return len(first) == 1 and any(form.weak for form in first[0].forms)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from legato.connected.detector import WEIGHTS, Calibration, DetectorDescription, Pooling, entity_numbers
+from legato.connected.detector import WEIGHTS, Calibration, DetectorDescription, EntityNumbers, Pooling
 from legato.connected.inputs import DetectorKind
 from legato.connected.sites import Task
 from legato.runtime import DESCRIPTION, write_json
@@ -54,7 +54,7 @@ class Fitted:
 
     def _tensors(self, examples: Examples) -> dict[str, torch.Tensor]:
         assert self.network is not None
-        entity = torch.from_numpy(entity_numbers(self.entities, examples.entities.tolist()))
+        entity = torch.from_numpy(EntityNumbers(self.entities).of(examples.entities.tolist()))
         return {"entity": entity} | {n: torch.from_numpy(examples.inputs[n]).float() for n in self.network.inputs}
 
 
