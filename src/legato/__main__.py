@@ -3,15 +3,14 @@
 import atexit
 import gc
 
-from legato.cli import app
-
-COLLECT_AFTER = 100_000
-"""New objects. At Python's own threshold, sweeping what the imports make costs a sixth of the time for a short file."""
+from legato.garbage import spare_old_objects
 
 
 def main() -> None:
-    gc.set_threshold(COLLECT_AFTER)
+    spare_old_objects()
     atexit.register(gc.freeze)
+    from legato.cli import app  # A batch's workers import this module too, and have no use for the commands.
+
     app(prog_name="legato")
 
 

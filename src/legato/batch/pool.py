@@ -10,6 +10,8 @@ from multiprocessing.connection import Connection
 from threading import Thread
 from typing import Protocol, TypeVar
 
+from legato.garbage import spare_old_objects
+
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 Function = Callable[[Sequence[Item]], list[Answer]]
@@ -104,7 +106,12 @@ class LocalPool:
         self._their_end.close()
 
     def _start(self) -> ProcessPoolExecutor:
-        return ProcessPoolExecutor(1, self._context, _exit_with_parent, (self._their_end,))
+        return ProcessPoolExecutor(1, self._context, _start_worker, (self._their_end,))
+
+
+def _start_worker(lifeline: Connection) -> None:
+    spare_old_objects()
+    _exit_with_parent(lifeline)
 
 
 def _exit_with_parent(lifeline: Connection) -> None:
