@@ -1,5 +1,7 @@
 import errno
 import runpy
+import subprocess
+import sys
 
 import pytest
 from numba.core import caching
@@ -36,3 +38,11 @@ def test_a_full_disk_costs_only_the_cache(start, tmp_path, monkeypatch):
     monkeypatch.setattr(caching.IndexDataCacheFile, "_open_for_write", full)
     assert start()(2) == 4
     assert not list(tmp_path.rglob("*.nbi"))
+
+
+def test_a_new_process_runs_cached_code_without_importing_the_compiler(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
+    (tmp_path / "doubling.py").write_text(SOURCE)
+    program = "import sys, doubling, numpy; print(doubling.double(numpy.ones(2)), 'numba.np.linalg' in sys.modules)"
+    runs = [subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True) for _ in range(2)]
+    assert [run.strip() for run in runs] == ["[2. 2.] True", "[2. 2.] False"]

@@ -6,6 +6,7 @@ from typing import Any
 
 import numba
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 
 class _DisposableCache(FunctionCache):
@@ -13,7 +14,9 @@ class _DisposableCache(FunctionCache):
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:
-            return super().load_overload(sig, target_context)
+            # Numba's own would first import its whole compiler and SciPy, for 0.2 s. Cached code needs only this.
+            rtsys.initialize(target_context)
+            return self._load_overload(sig, target_context)
         except Exception:  # Unpickling a damaged file can raise anything.
             try:
                 self.flush()
