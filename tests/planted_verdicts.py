@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from legato.advice import decide_faults
+from legato.advice.faults import decide_faults
 from legato.assessment import Assessment, Liaison, Phone, Reduction, Span, Word, with_notation
 from legato.phonetics.links import liaison_kind
 from legato.text import read_prompt

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from planted_verdicts import reduction, result_of
 
-from legato.advice import advise
+from legato.advice.points import advise
 from legato.assessment import Phone, Share, Shares, Sound, Stress
 from legato.text import read_prompt
 

@@ -12,7 +12,7 @@ from planted_verdicts import result_of
 from rich.console import Console
 
 import legato
-from legato.advice import advise
+from legato.advice.points import advise
 from legato.assessment import Assessment, Share, Shares, Stress
 from legato.lessons import outcomes
 from legato.reports.classroom import Submission, summarise_class

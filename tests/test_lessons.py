@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from planted_verdicts import result_of
 from rapidfuzz.distance import Levenshtein
 
-from legato.advice import advise
+from legato.advice.points import advise
 from legato.app.drill import drill_words
 from legato.assessment import Assessment, LiaisonKind, Stress
 from legato.lessons import outcomes, skills

@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from planted_verdicts import reduction, result_of
 
-from legato.advice import advise
 from legato.advice.contrasts import minimal_pair
 from legato.advice.forms import citation_in
+from legato.advice.points import advise
 from legato.assessment import Habit, InsertedPhone, Phone, ReductionCues, Rival, Scores
 from legato.phonetics.notation import ipa
 from legato.phonetics.phones import CONSONANTS, VOWELS, WEAK_VOWELS, unstressed

@@ -7,7 +7,7 @@ import pytest
 from planted_verdicts import result_of
 from typer.testing import CliRunner
 
-from legato.advice import advise
+from legato.advice.points import advise
 from legato.cli import app
 from legato.corpus.ratings import SentenceMarks, WordMarks
 from legato.evaluation.advice import (

@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from legato.acoustics.frames import Frames
-from legato.advice import advise, decide_faults
+from legato.advice.faults import decide_faults
+from legato.advice.points import advise
 from legato.alignment.evidence import Evidence, has_speech
 from legato.alignment.fit import speaking
 from legato.alignment.recordings import align_all, the_reading, with_boundaries

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from legato.advice import advise, decide_faults
+from legato.advice.faults import decide_faults
+from legato.advice.points import advise
 from legato.assessment import Assessment, Delivery, Gauge, Liaison, Pause, Phone, Reduction, Scores, Word
 from legato.scoring.delivery import flow_score
 from legato.text import read_prompt

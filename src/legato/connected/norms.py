@@ -11,8 +11,8 @@ from functools import cache
 import msgspec
 
 from legato.assessment import LiaisonKind, Share
+from legato.files import DATA
 from legato.phonetics.phones import AFFRICATES, FRICATIVES, NASALS, STOPS, is_vowel, unstressed
-from legato.runtime import DATA
 from legato.text.words import Blend, Prompt
 
 NORMS = "native-norms.json"

@@ -1,0 +1,69 @@
+"""What to tell the learner: a few points, in the order of what a listener loses."""
+
+from collections.abc import Iterator
+
+from legato.advice.blends import blend_corrections
+from legato.advice.links import link_corrections
+from legato.advice.omissions import omissions, small_omissions
+from legato.advice.passage import Passage
+from legato.advice.praise import praise
+from legato.advice.ranking import Correction, Rank, most_useful, rank_of
+from legato.advice.slips import slip_corrections
+from legato.advice.sounds import sound_corrections
+from legato.advice.stress import stress_corrections
+from legato.advice.timing import timing_corrections
+from legato.advice.tunes import tune_corrections
+from legato.advice.weak_forms import weak_form_corrections
+from legato.assessment import Advice, Assessment, Share
+from legato.text.words import Prompt
+
+MOST_POINTS = 3
+NATIVE_MARGIN = 0.1
+"""One native in twenty is just below the native range, so a near-native reading must be this much further below."""
+ALWAYS_CORRECTED = frozenset({"can"})
+"""In full it is heard as *can't*, whoever says it."""
+
+
+def advise(result: Assessment, prompt: Prompt) -> tuple[Advice, ...]:
+    """`result` has been through `decide_faults`."""
+    if result.status != "ok":
+        return ()
+    passage = Passage.of(result, prompt)
+    # A recogniser drops, adds and mishears words, so its text is no ground for saying that the speaker did.
+    missing = [] if result.recognised else omissions(passage)
+    corrections = [
+        *([] if result.recognised else [*sound_corrections(passage), *small_omissions(passage)]),
+        *stress_corrections(passage),
+        *slip_corrections(passage, has_script=not result.recognised),
+        *timing_corrections(passage, prompt),
+        *tune_corrections(passage),
+        *_form_corrections(passage),
+    ]
+    chosen = most_useful(corrections, MOST_POINTS - len(missing), passage.bracketed)
+    good = praise(passage, corrections)
+    if good and len(missing) + len(chosen) == MOST_POINTS:
+        # Praise may take the place of a weak form or a link, and of nothing that costs a listener more.
+        may_yield = chosen and rank_of(chosen[-1], passage.bracketed) == Rank.FORMS
+        chosen, good = (chosen[:-1], good) if may_yield else (chosen, [])
+    return (*missing, *(correction.advice for correction in chosen), *good)
+
+
+def _form_corrections(passage: Passage) -> Iterator[Correction]:
+    """Natives miss some forms too, so one that no brackets name is corrected only in a speaker who misses more."""
+    shares, margin = passage.result.shares, NATIVE_MARGIN if passage.is_near_native else 0.0
+    keeps_vowels = any(habit.phone == "AH0" for habit in passage.result.habits)
+    for corrections, is_needed in (
+        (blend_corrections(passage), _is_below_natives(shares.reduced, margin)),
+        (weak_form_corrections(passage), _is_below_natives(shares.reduced, margin) or keeps_vowels),
+        (link_corrections(passage), _is_below_natives(shares.linked, margin)),
+    ):
+        for each in corrections:
+            reduction = passage.words[each.words[0]].reduction
+            misleads = each.pattern in ALWAYS_CORRECTED and reduction is not None and reduction.fault
+            if is_needed or misleads or passage.bracketed.issuperset(each.words):
+                yield each
+
+
+def _is_below_natives(share: Share | None, margin: float) -> bool:
+    """With no share, no form of the kind was surely used."""
+    return share is None or share.share < share.native_low - margin
