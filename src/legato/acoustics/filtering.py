@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from legato.acoustics.products import matrix_product
 from legato.audio import Samples
 
 
@@ -25,7 +26,8 @@ class FirFilter:
         first = start * self._decimation - self._block // 2
         count = (stop - start) * self._decimation // self._block + 2
         blocks = excerpt(samples, first, first + count * self._block).reshape(count, self._block)
-        return (blocks[:-1] @ self._own + blocks[1:] @ self._next).ravel()[: stop - start]
+        filtered = matrix_product(blocks[:-1], self._own) + matrix_product(blocks[1:], self._next)
+        return filtered.ravel()[: stop - start]
 
 
 def excerpt(samples: Samples, start: int, stop: int) -> Samples:

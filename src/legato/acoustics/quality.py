@@ -64,4 +64,4 @@ def is_narrowband(spectra: NDArray[np.float16], speaking: NDArray[np.bool_]) -> 
 
 def _mean_db(bands: NDArray[np.float16]) -> Matrix:
     """Of each row."""
-    return np.einsum("ij->i", bands.astype(np.float32)) * (DB_PER_UNIT / bands.shape[1])
+    return np.einsum("ij->i", bands, dtype=np.float32) * (DB_PER_UNIT / bands.shape[1])

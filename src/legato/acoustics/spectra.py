@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from legato.acoustics.filtering import FirFilter, excerpt
 from legato.acoustics.percentiles import percentile
+from legato.acoustics.products import matrix_product
 from legato.audio import SAMPLE_RATE, Samples
 
 Matrix = NDArray[np.float32]
@@ -45,7 +46,7 @@ def spectra(samples: Samples) -> Matrix:
     """A row of `SPECTRUM_SIZE` for each whole frame. The level of the recording makes no difference."""
     frames = len(samples) // HOP
     samples = samples - samples.mean()
-    blocks = frame_blocks(samples)
+    blocks = _blocks(samples)
     loud = math.sqrt(percentile(np.vecdot(blocks, blocks), LOUD_PERCENTILE) / HOP)
     samples *= SPEECH_RMS / max(loud, 1e-9)
     mel = _log_bands(_windows(samples, MEL_WINDOW, HOP, frames), MEL_BANDS)
@@ -53,14 +54,14 @@ def spectra(samples: Samples) -> Matrix:
     return np.concatenate([mel, fine.reshape(frames, -1), _voicing(samples, frames)], axis=1, dtype=np.float32)
 
 
-def frame_blocks(samples: Samples) -> Matrix:
+def _blocks(samples: Samples) -> Matrix:
     """The samples of each whole frame."""
     return samples[: len(samples) // HOP * HOP].reshape(-1, HOP)
 
 
 def frame_power(samples: Samples) -> Matrix:
     """The variance of each whole frame's samples, found without a copy of the recording."""
-    blocks = frame_blocks(samples)
+    blocks = _blocks(samples)
     return np.maximum(np.einsum("ij,ij->i", blocks, blocks) / HOP - (np.einsum("ij->i", blocks) / HOP) ** 2, 0)
 
 
@@ -79,7 +80,7 @@ def _power(windows: Matrix) -> Matrix:
 
 def _log_bands(windows: Matrix, bands: int) -> Matrix:
     """Whisper's scale: log10 of the power, shifted and squeezed to lie around -1 to 1."""
-    power: Matrix = _power(windows) @ mel_filters(windows.shape[1], bands)
+    power = matrix_product(_power(windows), mel_filters(windows.shape[1], bands))
     return np.log10(power + np.float32(POWER_FLOOR)) / np.float32(4) + np.float32(1)
 
 
@@ -88,7 +89,7 @@ def _voicing(samples: Samples, frames: int) -> Matrix:
     low = _LOW_PASS(samples, 0, math.ceil(len(samples) / PITCH_DECIMATION))
     windows = np.zeros((frames, PITCH_FFT), np.float32)
     windows[:, :PITCH_WINDOW] = _windows(low, PITCH_WINDOW, HOP // PITCH_DECIMATION, frames)
-    correlation = _autocorrelator() @ _power(windows).T
+    correlation = matrix_product(_power(windows), _autocorrelator()).T.copy()
     heights = correlation[1:] / (correlation[0] + 1e-3)
     before, at, after = heights[:-2], heights[1:-1], heights[2:]
     slope = before - after
@@ -102,9 +103,9 @@ def _voicing(samples: Samples, frames: int) -> Matrix:
 @cache
 def _autocorrelator() -> Matrix:
     """From a power spectrum to its autocorrelation at 0 and at `_LAGS`, divided by the window's own."""
-    inverse = np.fft.irfft(np.eye(PITCH_FFT // 2 + 1)).T[[0, *_LAGS]]
-    taper = inverse @ np.abs(np.fft.rfft(_hann(PITCH_WINDOW), PITCH_FFT)) ** 2
-    return (inverse * (taper[0] / taper)[:, None]).astype(np.float32)
+    inverse = np.fft.irfft(np.eye(PITCH_FFT // 2 + 1)).take([0, *_LAGS], axis=1)
+    taper = np.abs(np.fft.rfft(_hann(PITCH_WINDOW), PITCH_FFT)) ** 2 @ inverse
+    return (inverse * taper[0] / taper).astype(np.float32)
 
 
 @cache
