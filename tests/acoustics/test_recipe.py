@@ -9,7 +9,7 @@ def test_the_recipe_runs_on_a_few_recordings_and_resumes_to_the_same_model(corpo
     monkeypatch.setattr("legato.training.acoustic.synthetic.SENTENCES", 3)
     few = [u for u in training_speech(corpora, tmp_path) if not u.native and not u.held_out][:40]
     recipe.train_acoustic_model(few, tmp_path, tmp_path / "first", passes=1)
-    monkeypatch.setattr(recipe, "_train_pass", None)
+    monkeypatch.setattr(recipe.AcousticTrainer, "_train", None)
     recipe.train_acoustic_model(few, tmp_path, tmp_path / "again", passes=1)
     first, again = (AcousticModel(tmp_path / name, threads=1) for name in ("first", "again"))
     assert first.fingerprint == again.fingerprint

@@ -4,6 +4,7 @@ The front end and the first two layers stay as Whisper left them. They have hear
 our few hours hold, and their states, which no label of ours has touched, are what detectors and graders learn from.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
@@ -16,7 +17,9 @@ from legato.acoustics.spectra import MEL_BANDS, SPECTRUM_SIZE
 from legato.acoustics.windows import LONGEST_WINDOW
 from legato.hub import fetch_file
 
-WIDTH, HEADS, LAYERS, FROZEN_LAYERS = 384, 6, 3, 2
+WIDTH, FROZEN_LAYERS = 384, 2
+ATTENTION_WIDTH = 64
+"""Of one attention head."""
 TUNED_WIDTH, HEAD_WIDTH = 256, 128
 DROPOUT = 0.1
 
@@ -39,39 +42,48 @@ class Convolution(nn.Linear):
         self.stride, self.dilation = stride, dilation
 
     def forward(self, frames: Tensor) -> Tensor:
-        reach = self.dilation
-        padded = functional.pad(frames, (0, 0, reach, reach))
-        taps = padded[:, : -2 * reach : self.stride], frames[:, :: self.stride], padded[:, 2 * reach :: self.stride]
-        return super().forward(torch.cat(taps, -1))
+        padded = functional.pad(frames, (0, 0, self.dilation, self.dilation))
+        taps = torch.arange(0, frames.shape[1], self.stride)[:, None] + torch.tensor([0, 1, 2]) * self.dilation
+        return super().forward(padded.index_select(1, taps.flatten()).reshape(frames.shape[0], -1, self.in_features))
+
+
+class LayerSize(NamedTuple):
+    heads: int
+    neurons: int
+    """Of the feed-forward block."""
+
+
+WHISPERS_SIZES = (LayerSize(heads=6, neurons=1536),) * 3
 
 
 class Layer(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, size: LayerSize) -> None:
         super().__init__()
+        attending = size.heads * ATTENTION_WIDTH
         self.self_attn_layer_norm, self.final_layer_norm = nn.LayerNorm(WIDTH), nn.LayerNorm(WIDTH)
-        self.self_attn = nn.ModuleDict({f"{name}_proj": nn.Linear(WIDTH, WIDTH, name != "k") for name in "qkv"})
-        self.self_attn["out_proj"] = nn.Linear(WIDTH, WIDTH)
-        self.fc1, self.fc2 = nn.Linear(WIDTH, 4 * WIDTH), nn.Linear(4 * WIDTH, WIDTH)
+        self.self_attn = nn.ModuleDict({f"{name}_proj": nn.Linear(WIDTH, attending, name != "k") for name in "qkv"})
+        self.self_attn["out_proj"] = nn.Linear(attending, WIDTH)
+        self.fc1, self.fc2 = nn.Linear(WIDTH, size.neurons), nn.Linear(size.neurons, WIDTH)
 
     def forward(self, states: Tensor) -> Tensor:
         normal = self.self_attn_layer_norm(states)
         query, key, value = (
-            self.self_attn[f"{name}_proj"](normal).unflatten(-1, (HEADS, WIDTH // HEADS)).transpose(1, 2)
+            self.self_attn[f"{name}_proj"](normal).unflatten(-1, (-1, ATTENTION_WIDTH)).transpose(1, 2)
             for name in "qkv"
         )
-        attended = functional.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2)
-        states = states + self.self_attn["out_proj"](attended)
+        attended = functional.scaled_dot_product_attention(query, key, value, scale=ATTENTION_WIDTH**-0.5)
+        states = states + self.self_attn["out_proj"](attended.transpose(1, 2).flatten(2))
         return states + self.fc2(functional.gelu(self.fc1(self.final_layer_norm(states))))
 
 
 class AcousticNetwork(nn.Module):
     positions: Tensor
 
-    def __init__(self) -> None:
+    def __init__(self, sizes: Sequence[LayerSize] = WHISPERS_SIZES) -> None:
         super().__init__()
         self.conv1, self.conv2 = Convolution(MEL_BANDS, WIDTH), Convolution(WIDTH, WIDTH, stride=2)
         self.register_buffer("positions", torch.zeros(LONGEST_WINDOW // 2, WIDTH))
-        self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
+        self.layers = nn.ModuleList(map(Layer, sizes))
         self.narrow = nn.Sequential(nn.LayerNorm(WIDTH), nn.Dropout(DROPOUT), nn.Linear(WIDTH, TUNED_WIDTH))
         self.block = nn.Sequential(*_mixer(TUNED_WIDTH, 1), nn.Linear(TUNED_WIDTH, TUNED_WIDTH))
         self.tuned_norm = nn.LayerNorm(TUNED_WIDTH)
