@@ -15,14 +15,15 @@ from legato import Assessor
 from legato.acoustics.description import EncoderDescription
 from legato.alignment.evidence import DROWNED, HOLED, NOISY
 from legato.alignment.reading import align_reading
-from legato.alignment.recordings import BEGINS_LATE, CUT_OFF
+from legato.alignment.recordings import BEGINS_LATE, CUT_OFF, IN_TURNS
 from legato.alignment.takes import find_take
+from legato.alignment.turns import find_model_turns
 from legato.audio import SAMPLE_RATE, Recording, read_audio
 from legato.cli import app
 from legato.cli.assess import EXAMPLE
 from legato.corpus.layouts import read_corpus
 from legato.errors import InputError
-from legato.evaluation.classrooms import under_babble
+from legato.evaluation.classrooms import sentences_of, under_babble
 from legato.text import read_prompt
 from legato.textgrid import Interval, Tier
 
@@ -55,13 +56,20 @@ def at(seconds):
     return round(seconds * SAMPLE_RATE)
 
 
-def take_in(parts, text):
-    """Each part is words, and a pause follows it. Also gives the frame at which each part begins."""
+def planted_parts(parts):
+    """Each part is words, and a pause follows it. Also gives the frames of speech, and where each part begins."""
     said = [" ".join(phone for word in read_prompt(" ".join(part)).words for phone in word.citation) for part in parts]
     script = [(phone, 8) for part in said for phone in [*part.split(), *"________"]]
-    scores, prompt, encoder = planted(script), read_prompt(" ".join(text)), EncoderDescription()
     speaking = np.repeat([phone != "_" for phone, _ in script], 8)
-    starts = np.cumsum([0, *(8 * (len(part.split()) + 8) for part in said)])
+    return planted(script), speaking, np.cumsum([0, *(8 * (len(part.split()) + 8) for part in said)])
+
+
+def take_in(parts, text):
+    (scores, speaking, starts), prompt, encoder = (
+        planted_parts(parts),
+        read_prompt(" ".join(text)),
+        EncoderDescription(),
+    )
     return find_take(scores, speaking, align_reading(scores, prompt, encoder.costs), prompt, encoder), starts
 
 
@@ -87,6 +95,45 @@ def test_a_second_try_that_is_given_up_does_not_replace_a_whole_reading():
 
 def test_an_interruption_does_not_end_the_reading():
     assert take_in([WORDS[:12], TALK, WORDS[12:]], WORDS)[0] is None
+
+
+def turns_in(parts, lines, mark="."):
+    scores, speaking, starts = planted_parts(parts)
+    prompt, encoder = read_prompt(f"{mark} ".join(map(" ".join, lines))), EncoderDescription()
+    return find_model_turns(scores, speaking, align_reading(scores, prompt, encoder.costs), prompt, encoder), starts
+
+
+@settings(max_examples=15)
+@given(st.lists(st.integers(2, 14), min_size=2, max_size=5), st.sampled_from(".,\n"), st.integers(0, 99))
+def test_of_each_line_that_is_repeated_the_first_reading_is_the_models(sizes, mark, seed):
+    rng = np.random.default_rng(seed)
+    lines = [rng.permutation(WORDS)[:size].tolist() for size in sizes]
+    turns, starts = turns_in([line for line in lines for _ in range(2)], lines, mark)
+    assert [len(turn.words) for turn in turns] == sizes
+    for turn, start, answer in zip(turns, starts[::2], starts[1::2], strict=False):
+        assert start - 64 <= turn.frames.start <= start
+        assert answer - 64 <= turn.frames.stop <= answer
+
+
+@pytest.mark.parametrize("order", ["abcabc", "aabc", "a-b-c-", "abc"])
+def test_other_repeats_and_talk_between_the_lines_are_no_turns(order):
+    parts = {"a": WORDS[:5], "b": WORDS[5:10], "c": WORDS[10:], "-": TALK}
+    assert turns_in([parts[name] for name in order], [parts[name] for name in "abc"])[0] == []
+
+
+def test_a_learner_who_repeats_sentence_by_sentence_gets_their_own_grade(assess, corpora):
+    entries = {entry.id: entry for entry in read_corpus(corpora / "accent-archive")}
+    text, voices = (
+        entries["spanish9"].text,
+        [read_audio(entries[name].audio).samples for name in ("english1", "spanish9")],
+    )
+    model, alone = (assess(voice, text=text) for voice in voices)
+    sentences = zip(sentences_of(voices[0], model), sentences_of(voices[1], alone), strict=True)
+    both = assess(*(turn for pair in sentences for turn in pair), text=text)
+    assert model.scores.total > alone.scores.total + 1
+    assert both.scores.total == pytest.approx(alone.scores.total, abs=0.4)
+    assert both.scores.fluency == pytest.approx(alone.scores.fluency, abs=0.5)
+    assert IN_TURNS in both.warnings
 
 
 def test_a_fresh_start_from_the_top_costs_nothing(assess, samples, plain):

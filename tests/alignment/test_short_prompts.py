@@ -45,11 +45,13 @@ def test_a_wrong_word_leaves_its_neighbours_boundaries_alone(said):
     assert (found.phones(0)[-1].end, found.phones(2)[0].start) == (18, 18 + 6 * len(said.split()))
 
 
-def test_nine_in_ten_of_the_poorest_readers_are_assessed(corpora):
+def test_the_poorest_readers_are_assessed_with_their_own_prompt_and_not_with_another(corpora):
     entries = [entry for entry in read_corpus(corpora / "speechocean762") if entry.columns["split"] == "train"]
-    poor = [entry for entry in entries if float(entry.columns["total"]) < 4.5][::10]
+    poor = [entry for entry in entries if float(entry.columns["total"]) < 2.5]
     assessor = Assessor(threads=1)
-    assert np.mean([assessor.assess(entry.audio, entry.text).status == "ok" for entry in poor]) >= 0.9
+    assert np.mean([assessor.assess(entry.audio, entry.text).status == "ok" for entry in poor]) >= 0.92
+    others = zip(poor[::2], entries[::50], strict=False)
+    assert np.mean([assessor.assess(entry.audio, other.text).status == "ok" for entry, other in others]) <= 0.15
 
 
 def test_the_fit_never_asks_less_of_a_short_match_than_of_a_long_one():

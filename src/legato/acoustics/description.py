@@ -64,6 +64,10 @@ class EvidenceThresholds:
     """A shorter one will do if it accounts for nearly all of the speech: a reading that stops after a few words."""
     least_likeness: float = 0.38
     """A reading that matches too little will do if all of its words, each taken as tried, have this `likeness`."""
+    least_short_likeness: float = 1.0
+    """The same for a sentence of a few words."""
+    gop_weight: float = 0.0
+    """What those two take from the `likeness` for each unit of the reading's mean GOP cost."""
     least_word_likeness: float = 0.24
     """For a prompt of one word, which a wrong sound or two must not turn away."""
     luck: float = 0.14

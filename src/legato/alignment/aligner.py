@@ -52,6 +52,10 @@ class Alignment:
         """Three rows: the segments' starts, ends and sounds."""
         return np.array([segment[:3] for segment in self.segments], np.intp).reshape(-1, 3).T
 
+    @cached_property
+    def is_phone(self) -> NDArray[np.bool_]:
+        return np.array([bool(segment.phone) for segment in self.segments], bool)
+
     def phones(self, word: int) -> list[AlignedPhone]:
         return [self.segments[index] for index in self.places[word] if self.segments[index].phone]
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from math import log
 
 import numpy as np
 
@@ -40,47 +41,55 @@ class PromptMatch:
 
 def gop_cost(scores: Matrix, alignment: Alignment) -> Matrix:
     """For each frame, how far the aligned sound's log probability lies below the best sound's: 0 or more."""
-    sounds = np.repeat([s.sound for s in alignment.segments], [s.end - s.start for s in alignment.segments])
-    own = scores.reshape(len(scores), -1, STATES_PER_PHONE)[np.arange(len(scores)), sounds].max(axis=1)
-    return (scores[:, : STATES_PER_PHONE * ANY_SPEECH].max(axis=1) - own).clip(0)
+    starts, ends, sounds = alignment.columns
+    own = scores.reshape(len(scores), -1, STATES_PER_PHONE)[np.arange(len(scores)), sounds.repeat(ends - starts)]
+    return np.maximum(scores[:, : STATES_PER_PHONE * ANY_SPEECH].max(axis=1) - own.max(axis=1), 0)
+
+
+def mean_costs(gop_costs: Matrix, alignment: Alignment) -> Matrix:
+    """For each segment."""
+    starts, ends, _ = alignment.columns
+    return np.add.reduceat(gop_costs, starts) / (ends - starts)
 
 
 def phone_credits(gop_costs: Matrix, alignment: Alignment) -> Matrix:
     """For each segment, from 0 to 1. Only the prompt's phones earn any."""
-    starts, ends, is_phone = np.array([(s.start, s.end, bool(s.phone)) for s in alignment.segments]).T
-    return is_phone * (1 - np.add.reduceat(gop_costs, starts) / (ends - starts) / NO_LIKENESS).clip(0)
+    return alignment.is_phone * np.maximum(1 - mean_costs(gop_costs, alignment) / NO_LIKENESS, 0)
 
 
 def match(gop_costs: Matrix, alignment: Alignment, prompt: Prompt, speech_frames: int) -> PromptMatch:
     if not alignment.places:
         return PromptMatch(0, 0, 0)
-    credit, lengths = phone_credits(gop_costs, alignment), [s.end - s.start for s in alignment.segments]
+    credit, (starts, ends, _) = phone_credits(gop_costs, alignment), alignment.columns
     leaps = sum(after > before + 1 for before, after in pairwise([-1, *alignment.places]))
     phones = max(float(credit.sum()) - LEAP * leaps, 0)
-    frames = float(credit @ lengths * phones / max(credit.sum(), 1e-9))
+    frames = float(credit @ (ends - starts) * phones / max(credit.sum(), 1e-9))
     return PromptMatch(
         phones, phones / sum(len(word.citation) for word in prompt.words), frames / max(speech_frames, 1)
     )
 
 
-def likeness(scores: Matrix, alignment: Alignment, speech_frames: int) -> float:
+def likeness(scores: Matrix, gop_costs: Matrix, alignment: Alignment, speech_frames: int) -> float:
     """From 0 to 1: how like the aligned phones the speech is, if a near sound earns part of a phone's credit.
 
     It falls with the share of the speech that the phones leave over.
     """
-    phones = [segment for segment in alignment.segments if segment.phone]
-    credits, gop_costs = [], gop_cost(scores, alignment)
-    for start, end, sound, *_ in phones:
-        heard = np.exp(scores[start:end]).reshape(end - start, -1, STATES_PER_PHONE)[:, :ANY_SPEECH].sum(axis=(0, 2))
-        credits.append(max(_NEAR_SOUNDS[sound] @ heard / heard.sum(), 1 - gop_costs[start:end].mean() / NO_LIKENESS))
-    covered = sum(segment.end - segment.start for segment in phones) / max(speech_frames, 1)
-    return float(np.mean(credits or [0]) * np.sqrt(min(covered, 1)))
+    (starts, ends, sounds), phones = alignment.columns, alignment.is_phone
+    heard = np.add.reduceat(np.exp(scores), starts)[phones, : STATES_PER_PHONE * ANY_SPEECH]
+    near = (_NEAR_SOUNDS[sounds[phones]].repeat(STATES_PER_PHONE, axis=1) * heard).sum(axis=1) / heard.sum(axis=1)
+    credits = np.maximum(near, phone_credits(gop_costs, alignment)[phones])
+    covered = (ends - starts)[phones].sum() / max(speech_frames, 1)
+    return float(credits.mean() * np.sqrt(min(covered, 1)))
 
 
 def confidence(probabilities: Matrix) -> float:
     """The mean probability of the likeliest sound, over the speech. An accent lowers it far less than noise does."""
     sounds = probabilities.reshape(len(probabilities), -1, STATES_PER_PHONE).sum(axis=2)
     return float(sounds.max(axis=1)[speaking(probabilities)].mean())
+
+
+def frames_of_speech(scores: Matrix) -> int:
+    return int((scores[:, STATES_PER_PHONE * SILENCE] < log(0.5)).sum())
 
 
 def speaking(probabilities: Matrix) -> np.ndarray:

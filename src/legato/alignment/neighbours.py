@@ -14,7 +14,7 @@ from legato.acoustics.description import Costs
 from legato.acoustics.sounds import ANY_SPEECH, STATES_PER_PHONE
 from legato.acoustics.spectra import Matrix
 from legato.alignment.aligner import AlignedPhone, Alignment, align, moved
-from legato.alignment.fit import NO_LIKENESS, gop_cost
+from legato.alignment.fit import NO_LIKENESS, gop_cost, mean_costs
 from legato.text.words import Prompt
 
 WRONG_WORD = 0.5
@@ -28,7 +28,9 @@ def with_neighbours_restored(alignment: Alignment, scores: Matrix, prompt: Promp
         return alignment
     gop_costs, places = gop_cost(scores, alignment), alignment.places
     segments, copied = list[AlignedPhone](), 0
-    wrong = {word for word in places if _is_another_word(alignment.phones(word), gop_costs)}
+    if not (unlike := mean_costs(gop_costs, alignment) > NO_LIKENESS).any():
+        return alignment
+    wrong = {word for word, place in places.items() if unlike[place][alignment.is_phone[place]].mean() >= WRONG_WORD}
     for word in sorted(wrong):
         if wrong & {word - 1, word + 1}:
             continue
@@ -44,10 +46,6 @@ def with_neighbours_restored(alignment: Alignment, scores: Matrix, prompt: Promp
 
 def _opens(segments: Sequence[AlignedPhone], row: int, word: int) -> bool:
     return segments[row].word == word and (not row or segments[row - 1].word != word)
-
-
-def _is_another_word(phones: Sequence[AlignedPhone], gop_costs: Matrix) -> bool:
-    return bool(np.mean([gop_costs[s.start : s.end].mean() > NO_LIKENESS for s in phones] or [0]) >= WRONG_WORD)
 
 
 def _around_a_gap(

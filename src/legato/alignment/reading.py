@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from math import inf, log
+from math import inf
 
 from legato.acoustics.description import Costs
-from legato.acoustics.sounds import ANY_SPEECH, IS_WEAK_VOWEL, SILENCE, STATES_PER_PHONE
+from legato.acoustics.sounds import ANY_SPEECH, IS_WEAK_VOWEL, SILENCE
 from legato.acoustics.spectra import Matrix
 from legato.alignment.aligner import AlignedPhone, Alignment, align, moved
 from legato.alignment.anchors import Anchor, find_anchors
+from legato.alignment.fit import frames_of_speech
 from legato.alignment.neighbours import with_neighbours_restored
 from legato.alignment.network import NO_WORD
 from legato.text.words import Prompt, PromptWord
@@ -114,7 +115,7 @@ def _speech_in(segment: AlignedPhone, scores: Matrix) -> int:
     """Frames. Speech in which the encoder can make out no sound may have been taken for a pause."""
     if segment.sound == ANY_SPEECH:
         return segment.end - segment.start
-    return int((scores[segment.start : segment.end, STATES_PER_PHONE * SILENCE] < log(0.5)).sum())
+    return frames_of_speech(scores[segment.start : segment.end])
 
 
 def _could_hold(frames: int, words: Sequence[PromptWord]) -> bool:

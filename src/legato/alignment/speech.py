@@ -36,6 +36,8 @@ class AlignedSpeech:
     """Whether the boundaries are to be reported just as `alignment` has them, as a user's own are."""
     lost: frozenset[int] = frozenset()
     """The words that the recording lost, which the reader is not to be blamed for."""
+    turn_ends: frozenset[int] = frozenset()
+    """The words after which the reader waited for a model to read the next line."""
     warnings: tuple[str, ...] = ()
     """What was left out of the recording, or allowed for."""
 

@@ -93,7 +93,7 @@ def find_take(
             break
         found, span, is_repeat = later, again, True
     start = (
-        finder.quiet_before(span.words_start)
+        pause_before(speaking, span.words_start)
         if is_repeat and finder.has_a_try(span.words_start, span.start)
         else span.start
     )
@@ -110,6 +110,16 @@ def best_fit(scores: Matrix, speaking: NDArray[np.bool_], prompt: Prompt, encode
     finder = _Finder(scores, speaking, prompt, encoder)
     best = finder.best_reading(0, len(scores))
     return finder.fit(finder.extent(best, 0, len(scores)) if best.places else _Span(0, 0, len(scores), len(scores)))
+
+
+def pause_before(speaking: NDArray[np.bool_], frame: int) -> int:
+    """Where to cut the sound before a word that starts at this frame."""
+    spoken = np.flatnonzero(speaking[: max(frame - SHORTEST_GAP, 0)])
+    return frame - min((frame - int(spoken[-1])) // 2 if len(spoken) else frame, MARGIN)
+
+
+def pause_after(speaking: NDArray[np.bool_], frame: int) -> int:
+    return len(speaking) - pause_before(speaking[::-1], len(speaking) - frame)
 
 
 def _reach(found: Alignment) -> int:
@@ -181,10 +191,6 @@ class _Finder:
         return _Span(
             -_edge(-first, backwards, before, halt, -start), first, last, _edge(last, bursts, after, halt, stop)
         )
-
-    def quiet_before(self, frame: int) -> int:
-        spoken = np.flatnonzero(self._speaking[: max(frame - SHORTEST_GAP, 0)])
-        return frame - min((frame - int(spoken[-1])) // 2 if len(spoken) else frame, MARGIN)
 
     def fit(self, span: _Span) -> ScriptFit:
         scores, spoken = self._scores[span.start : span.end], self.spoken(span.start, span.end)

@@ -1,6 +1,7 @@
 """Whether a reading keeps its total in a classroom: after another reader, amid talk, and under other voices."""
 
 from collections.abc import Sequence
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -38,6 +39,17 @@ def under_babble(samples: Samples, voices: Sequence[Samples], snr_db: float, rng
     return (samples + babble * (samples.std() / np.std(babble) * 10 ** (-snr_db / 20))).astype(np.float32)
 
 
+def sentences_of(samples: Samples, result: Assessment) -> list[Samples]:
+    """Cut in the middle of the pauses."""
+    said = [(word.offset, word.start, word.end) for word in result.words if word.offset and word.start and word.end]
+    cuts = [
+        round((end + start) / 2 * SAMPLE_RATE)
+        for (offset, _, end), (following, start, _) in pairwise(said)
+        if "." in result.text[offset[1] : following[0]]
+    ]
+    return np.split(samples, cuts)
+
+
 class _ClassroomTrials:
     def __init__(self, entry: Entry, corpus: Sequence[Entry], assessor: Assessor) -> None:
         self._entry, self._assessor, self._rng = entry, assessor, seeded_for(entry)
@@ -60,6 +72,11 @@ class _ClassroomTrials:
         if len(ends) > FALSE_START_WORDS:
             begun = own[: round(ends[FALSE_START_WORDS - 1] * SAMPLE_RATE)]
             yield f"started again from the top: within {NEAR}", self._is_within(self._assess(begun, own), NEAR)
+        if len(lines := sentences_of(own, self._alone)) > 1:
+            model = self._voice(self._readers)
+            if len(models := sentences_of(model, self._assess(model))) == len(lines):
+                in_turns = self._assess(*chain.from_iterable(zip(models, lines, strict=True)))
+                yield f"after another reader, sentence by sentence: within {NEAR}", self._is_within(in_turns, NEAR)
         if not self._talkers:
             return
         voices = [self._voice(self._talkers) for _ in range(BABBLE_VOICES)]

@@ -36,6 +36,8 @@ TALK_RECORDINGS, TALK_TRIALS = (10, 60), 100
 """About half a minute of other sentences, or some minutes, by turns."""
 LIKE_BY_CHANCE = 0.01
 """The share of wrong prompts that may pass on their likeness."""
+GOP_WEIGHT = 0.2
+"""Any from 0.15 to 0.3 tells the training split's poor readers from wrong prompts about as well."""
 LEAD_IN = 25
 """Frames. An excerpt gets so much of its recording's own start on each side, as the quiet of the same room."""
 
@@ -82,9 +84,12 @@ def turned_away(trials: Trials, least: EvidenceThresholds) -> dict[str, float]:
     return {name: fmean(not fit.is_on_script(least) for fit in trials[name]) for name in WEIGHTS if name in trials}
 
 
-def least_likeness(trials: Trials) -> float:
+def least_likeness(wrong_prompts: Sequence[ScriptFit]) -> float:
     """It serves poor readers, but the encoder knows most of ours too well. So it is set by the wrong prompts alone."""
-    return round(float(np.quantile([fit.likeness for fit in trials[OTHER]], 1 - LIKE_BY_CHANCE)), 2)
+    return round(
+        float(np.quantile([fit.resemblance(GOP_WEIGHT) for fit in wrong_prompts], 1 - LIKE_BY_CHANCE, method="higher")),
+        2,
+    )
 
 
 def merit_of(trials: Trials, least: EvidenceThresholds) -> float:
@@ -158,7 +163,7 @@ def _fit(probabilities: Matrix, words: Sequence[str], costs: Costs) -> ScriptFit
     scores, prompt, spoken = emissions(probabilities), _prompt(" ".join(words)), int(speaking(probabilities).sum())
     fit = script_fit(scores, align_reading(scores, prompt, costs), prompt, spoken)
     tried = script_fit(scores, align_struggle(scores, prompt, costs), prompt, spoken)
-    return replace(fit, likeness=max(fit.likeness, tried.likeness))
+    return replace(max(fit, tried, key=lambda each: each.resemblance(GOP_WEIGHT)), match=fit.match)
 
 
 def _spellings(utterance: Utterance) -> list[str]:

@@ -32,6 +32,9 @@ from legato.evaluation.slips import with_extra_word, without_word
 from legato.runtime import ENCODER_DESCRIPTION, write_json
 from legato.text import read_prompt
 from legato.training.script_trials import (
+    GOP_WEIGHT,
+    OTHER,
+    OTHER_SHORT,
     WELL_SAID,
     held_out_sample,
     least_likeness,
@@ -89,7 +92,11 @@ def fit_evidence(speech: Sequence[Utterance], model: AcousticModel, costs: Costs
     trials = script_trials(speech, model, costs)
     usual = replace(model.description.evidence, **{n: getattr(EvidenceThresholds(), n) for n in THRESHOLD_STEPS})
     usual = replace(
-        usual, least_likeness=least_likeness(trials), least_confidence=least_confidence(held_out_sample(speech), model)
+        usual,
+        least_likeness=least_likeness(trials[OTHER]),
+        least_short_likeness=least_likeness(trials[OTHER_SHORT]),
+        gop_weight=GOP_WEIGHT,
+        least_confidence=least_confidence(held_out_sample(speech), model),
     )
     evidence = coordinate_search(usual, THRESHOLD_STEPS, lambda least: merit_of(trials, least), 3)
     _report(evidence, turned_away(trials, usual), turned_away(trials, evidence), " is turned away")
