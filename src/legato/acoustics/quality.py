@@ -51,7 +51,7 @@ def clipped_share(samples: Samples, speaking: NDArray[np.bool_]) -> float:
         return 0.0
     whole, starts = samples[: len(speaking) * HOP], np.arange(len(speaking)) * HOP
     peaks = np.maximum(np.maximum.reduceat(whole, starts), -np.minimum.reduceat(whole, starts))[speaking]
-    return np.count_nonzero(peaks >= NEAR_PEAK * peaks.max()) / len(peaks)
+    return int(np.count_nonzero(peaks >= NEAR_PEAK * peaks.max())) / len(peaks)
 
 
 def is_narrowband(spectra: NDArray[np.float16], speaking: NDArray[np.bool_]) -> bool:
