@@ -17,11 +17,14 @@ from legato.phonetics.accents import DEFAULT_ACCENT, Accent
 from legato.phonetics.links import LiaisonKind
 from legato.phonetics.notation import Sound, phone_symbols, syllables
 from legato.phonetics.phones import Seconds
+from legato.phonetics.syllables import stress_of
 from legato.phonetics.tunes import NamedTune, Tune
 from legato.rhythm.measures import Rhythm
 from legato.version import __version__
 
 FORMAT = 2
+TOP_SCORE = 10.0
+"""Of a phone, a word and each of `Scores`. The lowest is 0."""
 SHOWN_CHARACTERS = 100
 """Of the text, in a `repr`."""
 
@@ -448,12 +451,12 @@ def _has_long_a(word: Word, said: tuple[str, ...]) -> bool:
 def _notated(word: Word, accent: Accent) -> Word:
     said = tuple(phone.phone for phone in word.phones)
     symbols = phone_symbols(said, accent, accent == "gb" and _has_long_a(word, said))
-    phones = tuple(replace(phone, ipa=symbol) for phone, symbol in zip(word.phones, symbols, strict=True))
+    phones = tuple([replace(phone, ipa=symbol) for phone, symbol in zip(word.phones, symbols, strict=True)])
     found, first = [], 0
-    for names in filter(None, syllables([phone.phone for phone in phones])):
-        own, first = phones[first : first + len(names)], first + len(names)
-        stressed = any(name.endswith("1") for name in names)
-        found.append(Syllable(own[0].start, own[-1].end, stressed, "".join(phone.ipa for phone in own)))
+    for names in filter(None, syllables(said)):
+        stop, stressed = first + len(names), stress_of(names) == "1"
+        found.append(Syllable(phones[first].start, phones[stop - 1].end, stressed, "".join(symbols[first:stop])))
+        first = stop
     return replace(word, phones=phones, syllables=tuple(found))
 
 

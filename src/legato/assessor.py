@@ -157,8 +157,8 @@ class Assessor:
         sounds, clear = models.pronunciation, evidence.is_clear
         rivals = {} if result.recognised else find_rivals(speech, sounds, clear, result.accent)
         inserted = {} if result.recognised else find_insertions(speech, sounds.shortest_insertion, clear)
-        words, position = list_words(speech, reductions, liaisons, rivals, inserted)
-        words, habits = judge_phones(grading.marks.written_on(words, position), models.pronunciation)
+        words, position = list_words(speech, reductions, liaisons, rivals, inserted, grading.marks)
+        words, habits = judge_phones(words, sounds)
         result = replace(
             result,
             words=words,

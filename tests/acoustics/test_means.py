@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from legato.acoustics.means import band_means, span_means
+from legato.acoustics.means import band_means, sound_means, span_means
+from legato.acoustics.sounds import SOUNDS, STATES
 
 
 def halves(rows, columns, seed):
@@ -23,6 +24,13 @@ def test_a_spans_mean_counts_each_of_its_frames_once(gaps_and_lengths, frames_pe
     by_frame = values.astype(float).repeat(frames_per_row, axis=0)
     expected = np.array([by_frame[start:end].mean(axis=0) for start, end in zip(starts, ends, strict=True)])
     assert span_means(values, starts, ends, frames_per_row) == pytest.approx(expected.reshape(-1, 19), abs=1e-5)
+
+
+@given(st.integers(0, 5), st.integers(1, 12), st.integers(0, 9))
+def test_a_sounds_probability_is_the_sum_of_its_states(start, length, seed):
+    states = np.random.default_rng(seed).dirichlet(np.ones(STATES), 20).astype(np.float32)
+    expected = states[start : start + length].reshape(length, len(SOUNDS), -1).sum(axis=2).mean(axis=0)
+    assert sound_means(states, np.array([start]), np.array([start + length]))[0] == pytest.approx(expected, abs=1e-6)
 
 
 def test_a_span_past_the_last_frame_is_refused():

@@ -1,8 +1,12 @@
-"""Means over parts of `Frames`, as float32. They are compiled, since NumPy converts float16 one number at a time."""
+"""Means over parts of `Frames`, as float32.
+
+They are compiled, since NumPy converts float16 one number at a time, and adds up short spans one column at a time.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
+from legato.acoustics.sounds import SOUNDS, STATES_PER_PHONE
 from legato.acoustics.spectra import Matrix
 from legato.runtime.compilation import compiled
 
@@ -11,10 +15,17 @@ Halves = NDArray[np.float16]
 
 def span_means(values: Halves, starts: NDArray[np.intp], ends: NDArray[np.intp], frames_per_row: int = 1) -> Matrix:
     """For each span of frames, the mean of its frames' rows."""
-    if len(ends) and ends[-1] > len(values) * frames_per_row:
-        raise IndexError("the spans, which are in order, reach past the last frame")
+    _check_reach(ends, len(values) * frames_per_row)
     means = np.zeros((len(starts), values.shape[1]), np.float32)
     _add_span_means(_bits(values), np.ascontiguousarray(starts), np.ascontiguousarray(ends), frames_per_row, means)
+    return means
+
+
+def sound_means(probabilities: Matrix, starts: NDArray[np.intp], ends: NDArray[np.intp]) -> Matrix:
+    """For each span of frames, the mean probability of each sound, from those of the states."""
+    _check_reach(ends, len(probabilities))
+    means = np.zeros((len(starts), len(SOUNDS)), np.float32)
+    _add_sound_means(probabilities, np.ascontiguousarray(starts), np.ascontiguousarray(ends), means)
     return means
 
 
@@ -23,6 +34,12 @@ def band_means(values: Halves, *bands: slice) -> Matrix:
     means = np.empty((len(values), len(bands)), np.float32)
     _set_band_means(_bits(values), np.array([band.indices(values.shape[1]) for band in bands]), means)
     return means
+
+
+def _check_reach(ends: NDArray[np.intp], frames: int) -> None:
+    """Compiled code does not check its indices. Spans come in order."""
+    if len(ends) and ends[-1] > frames:
+        raise IndexError(f"a span ends at frame {ends[-1]} of {frames}")
 
 
 def _bits(values: Halves) -> NDArray[np.uint16]:
@@ -45,6 +62,16 @@ def _add_span_means(bits: NDArray, starts: NDArray, ends: NDArray, frames_per_ro
             weight = np.float32(frames / (end - start))
             for column in range(bits.shape[1]):
                 means[span, column] += weight * _number(bits[row, column])
+
+
+@compiled
+def _add_sound_means(probabilities: Matrix, starts: NDArray, ends: NDArray, means: Matrix) -> None:
+    for span in range(len(starts)):
+        weight = np.float32(1 / (ends[span] - starts[span]))
+        for frame in range(starts[span], ends[span]):
+            for sound in range(means.shape[1]):
+                for state in range(STATES_PER_PHONE):
+                    means[span, sound] += weight * probabilities[frame, STATES_PER_PHONE * sound + state]
 
 
 @compiled

@@ -25,6 +25,7 @@ _Form = TypeVar("_Form", Reduction, Liaison, Span)
 
 
 def decide_faults(result: Assessment, prompt: Prompt) -> Assessment:
+    """`result` has no faults yet."""
     result = _with_taught_forms(Passage.of(result, prompt))
     passage = Passage.of(result, prompt)
     spans = tuple(replace(span, fault=_is_blend_fault(passage, span)) for span in result.spans)
@@ -67,16 +68,15 @@ def _expected(form: _Form) -> _Form:
 
 def _with_faults(passage: Passage, index: int, blend: Span | None) -> Word:
     word = passage.words[index]
-    reduction, liaison, stress = word.reduction, word.liaison, word.stress
-    if sum(map(is_vowel, passage.typed[index].citation)) < 2:
-        stress = None  # A British "bear" is aligned as two vowels, but has no stress to get right or wrong.
-    links_outside_blend = blend is None or index == blend.last
-    return replace(
-        word,
-        reduction=reduction and replace(reduction, fault=blend is None and _is_reduction_fault(passage, index)),
-        liaison=liaison and replace(liaison, fault=links_outside_blend and _is_liaison_fault(passage, index)),
-        stress=stress and replace(stress, fault=_is_stress_fault(passage, index)),
-    )
+    if word.reduction and blend is None and _is_reduction_fault(passage, index):
+        word = replace(word, reduction=replace(word.reduction, fault=True))
+    if word.liaison and (blend is None or index == blend.last) and _is_liaison_fault(passage, index):
+        word = replace(word, liaison=replace(word.liaison, fault=True))
+    if word.stress and sum(map(is_vowel, passage.typed[index].citation)) < 2:
+        return replace(word, stress=None)  # A British "bear" is aligned as two vowels, but has no stress to get wrong.
+    if word.stress and _is_stress_fault(passage, index):
+        return replace(word, stress=replace(word.stress, fault=True))
+    return word
 
 
 def _is_blend_fault(passage: Passage, span: Span) -> bool:

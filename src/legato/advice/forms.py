@@ -1,5 +1,7 @@
 """Which of a word's forms was heard, and which one to teach."""
 
+from functools import lru_cache
+
 from rapidfuzz.distance import Levenshtein
 
 from legato.advice.passage import Passage
@@ -11,7 +13,7 @@ from legato.text.british import in_accent
 from legato.text.heteronyms import HETERONYMS
 from legato.text.weak_forms import FULL_BEFORE_VOWEL
 from legato.text.word_classes import MODALS
-from legato.text.words import PromptWord
+from legato.text.words import CACHED_WORDS, PromptWord
 
 _LOSES_T_BEFORE_CONSONANT = frozenset({"just", "must"})
 
@@ -84,6 +86,7 @@ def taught_form(passage: Passage, index: int) -> Phones:
     return full_form(passage, index)[:-1] if may_be_weak and word.spelling == "and" else full_form(passage, index)
 
 
+@lru_cache(maxsize=CACHED_WORDS)
 def written(phones: Phones, accent: Accent, *, lone_stress: bool = True) -> Sound:
     """One word as that accent says it, with the American flap."""
     return notate(with_flaps(phones, accent), accent, lone_stress=lone_stress)

@@ -8,12 +8,11 @@ from legato.advice.forms import drops_final_r, full_form, is_known, written
 from legato.advice.mistakes import SCHWA, Mistake, mistake_at
 from legato.advice.passage import Passage
 from legato.advice.ranking import Correction
-from legato.assessment import Advice, Habit, InsertedPhone, Phone, Word
+from legato.assessment import TOP_SCORE, Advice, Habit, InsertedPhone, Phone, Word
 from legato.phonetics.notation import Phones
 from legato.phonetics.phones import WEAK_VOWELS, is_vowel, unstressed
 from legato.text.word_classes import is_content_word
 
-TOP_SCORE = 10.0
 UNCLEAR_SCORE = 4.0
 """A word that scores less is advised on, whether or not its mistake is known."""
 POOR_ACCURACY, LEAST_CLEAR_SCORE = 7.5, 8.0

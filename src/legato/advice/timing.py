@@ -60,6 +60,8 @@ def _pause_corrections(phrase: Sequence[SpokenWord], passage: Passage, prompt: P
 
 def _breath_groups(phrase: Sequence[SpokenWord], prompt: Prompt, avoided: set[int]) -> list[Sequence[SpokenWord]]:
     """A long phrase is cut where natives are likeliest to pause, and never after a word in `avoided`."""
+    if len(phrase) <= ONE_BREATH:
+        return [phrase]
     groups, waiting = [], [phrase]
     rates = {word.index: pause_rate(prompt, word.place, intonation_model().pause) for word in phrase[:-1]}
     while waiting:

@@ -3,16 +3,25 @@
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from legato.acoustics.sounds import ANY_SPEECH
 from legato.alignment.additions import name_additions
 from legato.alignment.aligner import AlignedPhone
 from legato.alignment.network import NO_WORD
 from legato.alignment.speech import AlignedSpeech, seconds
-from legato.assessment import InsertedPhone, Liaison, Phone, Reduction, Rival, Word
+from legato.assessment import InsertedPhone, Liaison, Phone, Reduction, Rival, Stress, Word
 from legato.phonetics.phones import Seconds, is_vowel
 from legato.text.words import PromptWord
+
+
+@dataclass(frozen=True)
+class Marks:
+    """The grader's, by the index of the word in the prompt."""
+
+    words: dict[int, float] = field(default_factory=dict)
+    phones: dict[int, list[float]] = field(default_factory=dict)
+    stresses: dict[int, Stress] = field(default_factory=dict)
 
 
 def list_words(
@@ -21,12 +30,14 @@ def list_words(
     liaisons: dict[int, Liaison],
     rivals: dict[int, Rival],
     inserted: dict[int, tuple[InsertedPhone, ...]],
+    marks: Marks,
 ) -> tuple[tuple[Word, ...], list[int]]:
     """The words, and the position among them of each word of the prompt. `rivals` are by segment, the rest by word."""
-    phones = defaultdict(list)
+    phones = defaultdict[int, list[Phone]](list)
     rows = (row for row, segment in enumerate(speech.alignment.segments) if segment.phone)
     for row, (index, phone, start, end) in zip(rows, speech.phones, strict=True):
-        phones[index].append(Phone(phone, start, end, rival=rivals.get(row)))
+        score = marks.phones[index][len(phones[index])]
+        phones[index].append(Phone(phone, start, end, score, rival=rivals.get(row)))
     unscripted = defaultdict(list)
     middles = sorted((one.start + one.end) / 2 for some in inserted.values() for one in some)
     latest = NO_WORD
@@ -36,20 +47,32 @@ def list_words(
             unscripted[latest].append(segment)
 
     def added_after(index: int) -> list[Word]:
+        if index not in unscripted:
+            return []
         found = name_additions(speech.scores, speech.prompt, unscripted[index], index + 1)
         return [Word(one.text, "added", seconds(one.start), seconds(one.end), slip=one.slip) for one in found]
 
     words, positions = added_after(NO_WORD), []
     for index, typed in enumerate(speech.prompt.words):
         positions.append(len(words))
-        if said := _as_judged(phones[index], typed, reductions.get(index)):
-            judged = reductions.get(index), liaisons.get(index)
-            word = Word(
-                typed.text, "said", said[0].start, said[-1].end, None, said, *judged, inserted=inserted.get(index, ())
+        said = _as_judged(phones[index], typed, reductions.get(index))
+        words.append(
+            Word(
+                typed.text,
+                "said" if said else "skipped",
+                start=said[0].start if said else None,
+                end=said[-1].end if said else None,
+                score=marks.words.get(index),
+                phones=said,
+                reduction=reductions.get(index),
+                liaison=liaisons.get(index),
+                stress=marks.stresses.get(index),
+                offset=typed.offset,
+                ends_phrase=typed.ends_phrase,
+                inserted=inserted.get(index, ()),
+                lost=not said and index in speech.lost,
             )
-        else:
-            word = Word(typed.text, "skipped", None, None, lost=index in speech.lost)
-        words.append(replace(word, offset=typed.offset, ends_phrase=typed.ends_phrase))
+        )
         words += added_after(index)
     return tuple(words), positions
 

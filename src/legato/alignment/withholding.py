@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from legato.alignment.evidence import Evidence
-from legato.assessment import Assessment, Word
+from legato.assessment import TOP_SCORE, Assessment, Word
 
 
 def for_its_sound(result: Assessment, evidence: Evidence) -> Assessment:
@@ -14,7 +14,8 @@ def for_its_sound(result: Assessment, evidence: Evidence) -> Assessment:
     if result.scores and any(word.lost for word in result.words):
         # A lost word takes nothing from the total. It was not heard all the same.
         said = [word.status == "said" for word in result.words if word.status != "added"]
-        return replace(result, scores=replace(result.scores, completeness=round(10 * sum(said) / len(said), 2)))
+        completeness = round(TOP_SCORE * sum(said) / len(said), 2)
+        return replace(result, scores=replace(result.scores, completeness=completeness))
     return result
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from legato.assessment import Assessment
+from legato.assessment import TOP_SCORE, Assessment
 from legato.assessor import Assessor
 from legato.corpus.audio import recording_of
 from legato.corpus.entry import Entry, speaker_of
@@ -22,7 +22,7 @@ from legato.evaluation.grade_metrics import (
     classification_accuracy,
     grade_accuracy,
 )
-from legato.scoring.grader import MARKED, TOP
+from legato.scoring.grader import MARKED
 from legato.scoring.speaker import grade_speaker
 
 EVERYONE = "all"
@@ -150,7 +150,7 @@ def measure_languages(assessed: Processed[Assessment], column: str) -> LanguageF
 
 
 def _on_its_scale(graded: Graded, column: MarkColumn) -> bool:
-    return graded.own or (graded.name == column.name and column.scale.highest <= TOP and not column.scale.levels)
+    return graded.own or (graded.name == column.name and column.scale.highest <= TOP_SCORE and not column.scale.levels)
 
 
 def _marked(done: Assessed, column: MarkColumn) -> list[tuple[str, float, Assessment]]:

@@ -64,11 +64,12 @@ def pool_tokens(tokens: Sequence[PhoneToken]) -> Pooled:
 
 
 def habits_among(tokens: Sequence[PhoneToken], pooled: Pooled) -> tuple[Habit, ...]:
-    totals = Counter(token.target for token in tokens)
     mistakes = defaultdict[tuple[str, int], list[int]](list)
-    for row in np.flatnonzero((pooled.habitual >= HABIT_FROM) & (pooled.mistaken >= 0.5)).tolist():
+    for row in ((pooled.habitual >= HABIT_FROM) & (pooled.mistaken >= 0.5)).nonzero()[0].tolist():
         mistakes[tokens[row].target, _pair(tokens[row])[1]].append(row)
-    ranked = []
+    if not mistakes:
+        return ()
+    totals, ranked = Counter(token.target for token in tokens), []
     for (target, _), rows in mistakes.items():
         if len(rows) >= FEWEST_TOKENS:
             [(heard, _)] = Counter(tokens[row].rival.phone for row in rows).most_common(1)

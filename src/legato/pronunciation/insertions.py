@@ -1,5 +1,6 @@
 """Vowels that the text does not hold, as in *e-school* and *big-a*."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable
 
@@ -19,9 +20,8 @@ EDGES = 6
 """Frames in which a vowel sets in and dies away."""
 
 _VOWEL_STATES = np.repeat(IS_VOWEL, STATES_PER_PHONE).astype(np.float32)
-_VOWEL_LIKE = np.append(IS_VOWEL, False)
-_VOWEL_LIKE[[sound_of(phone) for phone in ("L", "R", "W", "Y", "HH")]] = True
-"""By aligned sound, with `ANY_SPEECH` last: those in whose frames a vowel is nothing new."""
+_VOWEL_LIKE = frozenset([*np.flatnonzero(IS_VOWEL).tolist(), *map(sound_of, ("L", "R", "W", "Y", "HH"))])
+"""The aligned sounds in whose frames a vowel is nothing new."""
 
 
 def find_insertions(
@@ -29,17 +29,17 @@ def find_insertions(
 ) -> dict[int, tuple[InsertedPhone, ...]]:
     """By the word of the prompt: runs of vowel that lie wholly among obstruents, nasals and pauses."""
     segments, probabilities = speech.alignment.segments, speech.frames.probabilities
-    _, ends, sounds = speech.alignment.columns
-    edges = np.flatnonzero(np.diff(probabilities @ _VOWEL_STATES >= VOWEL_FROM, prepend=False, append=False))
-    starts, stops = edges.reshape(-1, 2).T
-    long_enough = (stops - starts >= shortest) & (stops - starts <= LONGEST_INSERTION)
+    _, ends, sounds = speech.alignment.columns.tolist()
+    is_heard = np.concatenate([[False], probabilities @ _VOWEL_STATES >= VOWEL_FROM, [False]])
     found = defaultdict(list)
-    for start, stop in zip(starts[long_enough].tolist(), stops[long_enough].tolist(), strict=True):
-        first, last = np.searchsorted(ends, [start - 2, stop + 1], "right").clip(max=len(ends) - 1)
+    for start, stop in (is_heard[1:] != is_heard[:-1]).nonzero()[0].reshape(-1, 2).tolist():
+        first, last = (min(bisect(ends, frame), len(ends) - 1) for frame in (start - 2, stop + 1))
+        if not shortest <= stop - start <= LONGEST_INSERTION or not _VOWEL_LIKE.isdisjoint(sounds[first : last + 1]):
+            continue
         around = [segment for segment in segments[first : last + 1] if segment.phone]
         # The search takes a long added vowel for speech outside the text. More than that vowel is a slip.
         slips = (s.end - s.start > stop - start + EDGES for s in segments[first : last + 1] if s.sound == ANY_SPEECH)
-        if not around or _VOWEL_LIKE[sounds[first : last + 1]].any() or any(slips) or not is_clear(start):
+        if not around or any(slips) or not is_clear(start):
             continue
         word = _owner(speech, around[0], around[-1], start)
         if word is not None and not speech.prompt.words[word].is_guessed:

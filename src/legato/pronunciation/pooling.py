@@ -4,6 +4,7 @@ A speaker has an accent: none, mild or strong. For each pair of a target and a s
 which takes some share of that target's tokens, or only the odd slip. Each token's `Rival` gives its likelihood ratio.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +29,11 @@ OTHER_RIVAL_ODDS = -1.5
 
 Floats = NDArray[np.float64]
 
+_LOG_PRIORS = np.log([[[1 - habit, *(habit * STRENGTH_WEIGHTS)] for habit in by_accent] for by_accent in HABIT_RATES.T])
+"""Kinds of mistake by accents by (no habit, each strength)."""
+_COLUMNS = np.array([[accent, *len(ACCENTS) + np.arange(len(HABIT_STRENGTHS))] for accent in range(len(ACCENTS))])
+"""For the last two of those axes, the column of `_rates`."""
+
 
 class Pooled(NamedTuple):
     mistaken: Floats
@@ -40,28 +46,35 @@ def pool(targets: NDArray[np.intp], rivals: NDArray[np.intp], odds: Floats) -> P
     """For one speaker's tokens. Targets and rivals are numbered as in `KINDS`."""
     if not len(odds):
         return Pooled(odds, odds)
-    pairs, pair_of = np.unique(targets * (DROPPED + 1) + rivals, return_inverse=True)
-    pair_targets, kinds = pairs // (DROPPED + 1), KINDS.ravel()[pairs]
-    ratios, against = np.exp(odds), np.exp(np.minimum(odds, OTHER_RIVAL_ODDS))
-    # The columns are the slip rate under each accent, and then the strengths of a habit.
-    slip_rates = SLIP_RATES * np.where(np.arange(SLIP_RATES.shape[1]) == COMMON, 1, max(SENTENCE_TOKENS / len(odds), 1))
-    rates = np.hstack([slip_rates.T[kinds].clip(max=HABIT_STRENGTHS[0]), np.tile(HABIT_STRENGTHS, (len(pairs), 1))])
-    own = np.log1p(rates[pair_of] * (ratios[:, None] - 1))
-    fits = _sums(pair_of, own, len(pairs))
-    others = np.log1p(HABIT_STRENGTHS * (against[:, None] - 1))
-    fits[:, len(ACCENTS) :] += _sums(targets, others, DROPPED)[pair_targets] - _sums(pair_of, others, len(pairs))
+    numbers: dict[tuple[int, int], int] = {}
+    tokens = zip(targets.tolist(), rivals.tolist(), strict=True)
+    pair_of = np.array([numbers.setdefault(pair, len(numbers)) for pair in tokens])
+    pair_targets, pair_rivals = np.array(list(numbers)).T
+    kinds = KINDS[pair_targets, pair_rivals]
+    ratios, against = np.exp(odds)[:, None], np.exp(np.minimum(odds, OTHER_RIVAL_ODDS))[:, None]
+    rates = _rates(min(len(odds), SENTENCE_TOKENS))[kinds]
+    gains = rates[pair_of] * (ratios - 1)
+    own, others = np.log1p(gains), np.log1p(HABIT_STRENGTHS * (against - 1))
+    own[:, len(ACCENTS) :] -= others
+    fits = _sums(pair_of, own, len(kinds))
+    fits[:, len(ACCENTS) :] += _sums(targets, others, DROPPED)[pair_targets]
 
     # Pairs by accents by (no habit, each strength).
-    habit = HABIT_RATES.T[kinds][:, :, None]
-    slips = np.log1p(-habit) + fits[:, : len(ACCENTS), None]
-    joint = np.concatenate([slips, np.log(habit * STRENGTH_WEIGHTS) + fits[:, None, len(ACCENTS) :]], axis=2)
+    joint = _LOG_PRIORS[kinds] + fits[:, _COLUMNS]
     by_accent = np.logaddexp.reduce(joint, axis=2)
     accent = np.log(ACCENTS) + by_accent.sum(axis=0)
     posterior = np.exp(joint - by_accent[:, :, None] + (accent - np.logaddexp.reduce(accent))[:, None])
-    weights = np.hstack([posterior[:, :, 0], posterior[:, :, 1:].sum(axis=1)])
+    weights = np.concatenate([posterior[:, :, 0], posterior[:, :, 1:].sum(axis=1)], axis=1)
 
-    mistaken = (weights[pair_of] * rates[pair_of] * ratios[:, None] / np.exp(own)).sum(axis=1)
+    mistaken = ((weights * rates)[pair_of] * ratios / (1 + gains)).sum(axis=1)
     return Pooled(mistaken, (weights * (rates >= LEAST_HABIT)).sum(axis=1)[pair_of])
+
+
+@cache
+def _rates(tokens: int) -> Floats:
+    """By the kind of mistake: the slip rate under each accent, and then the strengths of a habit."""
+    slip_rates = SLIP_RATES * np.where(np.arange(SLIP_RATES.shape[1]) == COMMON, 1, SENTENCE_TOKENS / tokens)
+    return np.array([[*slips, *HABIT_STRENGTHS] for slips in slip_rates.T.clip(max=HABIT_STRENGTHS[0])])
 
 
 def _sums(groups: NDArray[np.intp], values: Floats, count: int) -> Floats:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from legato.acoustics.means import sound_means
 from legato.acoustics.quality import is_narrowband
 from legato.acoustics.sounds import GLOTTAL, IS_CONSONANT, IS_VOWEL, SILENCE, SOUNDS, sound_of
 from legato.acoustics.spectra import Matrix
@@ -36,6 +37,10 @@ LEAST_PROBABILITY = 1e-4
 IMPOSSIBLE = -1e3
 
 _AS_HEARD = [{"IH0": "IH", "ER0": "ER"}.get(sound, sound) for sound in SOUNDS]
+# Aligned sounds by heard ones. The first table has a row for `ANY_SPEECH` too.
+_ITSELF_OR_SILENCE = np.eye(len(SOUNDS) + 1, len(SOUNDS), dtype=bool) | (np.arange(len(SOUNDS)) == SILENCE)
+_OTHER_CLASS = np.where(IS_VOWEL[:, None], ~IS_VOWEL, ~IS_CONSONANT)
+_WEIGHTS = ALIGNER_WEIGHTS[KINDS[:, :DROPPED]]
 
 
 class PhoneLikelihoods(NamedTuple):
@@ -85,36 +90,30 @@ def best_rivals(
 
 def phone_likelihoods(speech: AlignedSpeech, accent: Accent = DEFAULT_ACCENT) -> PhoneLikelihoods:
     """For the phones whose pronunciation the dictionary knows."""
-    judged = list(_with_variants(speech))
-    rows = np.array([row for row, _ in judged], np.intp)
-    aligned = speech.alignment.columns[2]
-    accepted = np.array([variants.sounds for _, variants in judged], bool).reshape(len(rows), len(SOUNDS))
+    judged = dict(_with_variants(speech))
+    rows = np.array(list(judged), np.intp)
+    aligned = np.concatenate([[SILENCE], speech.alignment.columns[2], [SILENCE]])
+    before, sounds, after = aligned[rows], aligned[rows + 1], aligned[rows + 2]
+    accepted = np.array([variants.sounds for variants in judged.values()], bool).reshape(len(rows), len(SOUNDS))
     if accent == "gb":
-        accepted |= BRITISH_QUALITIES[aligned[rows]]
-    logits, gop = (
-        scores - np.where(accepted, scores, IMPOSSIBLE).max(axis=1, keepdims=True)
-        for scores in (speech.phone_logits[rows], _mean_log_probabilities(speech)[rows])
-    )
+        accepted |= BRITISH_QUALITIES[sounds]
+    scores = np.array([speech.phone_logits[rows], _mean_log_probabilities(speech, rows)])
+    logits, gop = scores - np.where(accepted, scores, IMPOSSIBLE).max(axis=2, keepdims=True)
     # A phone that sounds like the one beside it was dropped, or its boundary is off. It was not replaced.
-    columns, padded = np.arange(len(SOUNDS)), np.concatenate([[SILENCE], aligned, [SILENCE]])
-    beside = (padded[rows, None] == columns) | (padded[rows + 2, None] == columns) | (columns == SILENCE)
-    other_class = np.where(IS_VOWEL[aligned[rows], None], ~IS_VOWEL, ~IS_CONSONANT)
-    weights = ALIGNER_WEIGHTS[KINDS[aligned[rows], :DROPPED]]
-    ratios = np.where(accepted | beside | other_class, IMPOSSIBLE, logits + weights * gop)
+    beside = _ITSELF_OR_SILENCE[before] | _ITSELF_OR_SILENCE[after]
+    ratios = np.where(accepted | beside | _OTHER_CLASS[sounds], IMPOSSIBLE, logits + _WEIGHTS[sounds] * gop)
     neighbours = np.where(beside, logits, IMPOSSIBLE).max(axis=1).clip(-MOST_ODDS, MOST_ODDS)
-    without = np.full(len(rows), -MOST_ODDS)
-    for number in np.flatnonzero(IS_CONSONANT[aligned[rows]] & (neighbours > -SURELY_THERE)).tolist():
-        without[number] = _deletion_ratio(speech, int(rows[number]))
-    may_drop = np.array([variants.may_drop for _, variants in judged], bool)
+    in_doubt = (IS_CONSONANT[sounds] & (neighbours > -SURELY_THERE)).tolist()
+    without = [_deletion_ratio(speech, row) if asks else -MOST_ODDS for row, asks in zip(judged, in_doubt, strict=True)]
+    may_drop = np.array([variants.may_drop for variants in judged.values()], bool)
     narrowband = is_narrowband(speech.frames.spectra, speaking(speech.frames.probabilities))
-    return PhoneLikelihoods(rows, aligned[rows], ratios, np.column_stack([without, neighbours]), may_drop, narrowband)
+    return PhoneLikelihoods(rows, sounds, ratios, np.array([without, neighbours]).T, may_drop, narrowband)
 
 
-def _mean_log_probabilities(speech: AlignedSpeech) -> Matrix:
-    """Segments by sounds."""
-    starts, ends, _ = speech.alignment.columns
-    by_state = np.add.reduceat(speech.frames.probabilities, starts).reshape(len(starts), len(SOUNDS), -1)
-    return np.log(by_state.sum(axis=2) / (ends - starts)[:, None] + LEAST_PROBABILITY, dtype=np.float32)
+def _mean_log_probabilities(speech: AlignedSpeech, rows: NDArray[np.intp]) -> Matrix:
+    """Those segments by sounds."""
+    starts, ends, _ = speech.alignment.columns.take(rows, axis=1)
+    return np.log(sound_means(speech.frames.probabilities, starts, ends) + LEAST_PROBABILITY, dtype=np.float32)
 
 
 def _with_variants(speech: AlignedSpeech) -> Iterator[tuple[int, Variants]]:

@@ -5,15 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from legato.assessment import Habit, Phone, Word
+from legato.assessment import TOP_SCORE, Habit, Phone, Word
 from legato.pronunciation.description import PronunciationDescription
 from legato.pronunciation.habits import habits_among, pool_tokens, tokens_in
 
 NAMED_FROM = 0.4
 """The rival's share of all the rivals' weight, from which it is named as what was heard."""
-TOP_SCORE = 10.0
-CEILINGS = (10.0, 10.0, 7.0, 4.5)
-"""On a phone's score: with no doubt, at each of the verdicts' two thresholds, and for a certain mistake.
+CEILINGS = (TOP_SCORE, 7.0, 4.5)
+"""On a phone's score: at each of the verdicts' two thresholds, and for a certain mistake.
 
 The grader learnt from lenient experts, and alone would give most wrong sounds over 9. A lower ceiling would
 part the scores from those experts' marks.
@@ -67,13 +66,12 @@ def _with_link_heard(word: Word, following: Word | None) -> Word:
 def _judged(phone: Phone, mistaken: float | None, description: PronunciationDescription) -> Phone:
     if mistaken is None or (rival := phone.rival) is None:
         return replace(phone, verdict="unsure")
-    if phone.score is not None:
-        ceiling = np.interp(mistaken, (0, description.right_below, description.wrong_above, 1), CEILINGS)
-        phone = replace(phone, score=min(phone.score, round(float(ceiling), 2)))
-    if description.right_below < mistaken < description.wrong_above:
-        return replace(phone, verdict="unsure")
     if mistaken <= description.right_below:
         return replace(phone, verdict="right")
+    ceiling = np.interp(mistaken, (description.right_below, description.wrong_above, 1), CEILINGS)
+    score = None if phone.score is None else min(phone.score, round(float(ceiling), 2))
+    if mistaken < description.wrong_above:
+        return replace(phone, score=score, verdict="unsure")
     if rival.phone is None:
-        return replace(phone, verdict="missing")
-    return replace(phone, verdict="wrong", heard=rival.phone if rival.share >= NAMED_FROM else None)
+        return replace(phone, score=score, verdict="missing")
+    return replace(phone, score=score, verdict="wrong", heard=rival.phone if rival.share >= NAMED_FROM else None)

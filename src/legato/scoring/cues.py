@@ -2,12 +2,12 @@
 
 import math
 from functools import cache
-from statistics import median
 
 import numpy as np
 from numpy.typing import NDArray
 
 from legato.acoustics.means import band_means
+from legato.acoustics.percentiles import median
 from legato.acoustics.sounds import (
     GLOTTAL,
     IS_VOWEL,
@@ -111,7 +111,7 @@ def voice(spectra: NDArray[np.float16], sounds: NDArray[np.intp], spans: Spans) 
     periodicity, pitch, loudness = tracks
     voiced = (periodicity > VOICED).nonzero()[0]
     if len(voiced):
-        pitch -= median(pitch[voiced].tolist())
+        pitch -= median(pitch[voiced])
     believed = voiced[np.abs(pitch[voiced]) < PITCH_REACH]
     pitch[:] = np.interp(np.arange(len(pitch)), believed, pitch[believed]) if len(believed) else 0
     in_vowels = loudness[IS_VOWEL[sounds].repeat(spans.lengths)]

@@ -6,9 +6,8 @@ They come after the grader, so a user's grader goes on reading the scores that i
 from collections.abc import Sequence
 from dataclasses import replace
 
-from legato.assessment import Assessment, Gauge, Liaison, Reduction, Span, Word
+from legato.assessment import TOP_SCORE, Assessment, Gauge, Liaison, Reduction, Span, Word
 from legato.intonation.model import DeliveryLimits
-from legato.scoring.grader import TOP
 
 LEVEL_RANGE = 0.7
 """Semitones. A pitch that was made level measures up to this much."""
@@ -45,4 +44,4 @@ def flow_score(words: Sequence[Word], spans: Sequence[Span]) -> float | None:
     if not (sure := [(made, rate) for made, rate in outcomes if made is not None]):
         return None
     halts = sum(bool(w.pause and w.pause.fault) and not (w.liaison and w.liaison.fault) for w in words)
-    return round(TOP * min(sum(made for made, _ in sure) / (sum(rate for _, rate in sure) + halts), 1), 2)
+    return round(TOP_SCORE * min(sum(made for made, _ in sure) / (sum(rate for _, rate in sure) + halts), 1), 2)

@@ -1,17 +1,20 @@
 """The packaged grader: three small networks that read one stretch at a time, and the rules that join their answers."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
-from legato.assessment import DeepRhythm, Scale, Scores, Stress, Word
+from legato.alignment.transcript import Marks
+from legato.assessment import TOP_SCORE, DeepRhythm, Scale, Scores
 from legato.rhythm.tuned_pvi import TUNINGS, Tunings
 from legato.runtime import DATA, DESCRIPTION, MODEL_FORMAT, SmallModel, fingerprint, read_description, read_file
 from legato.scoring.deep_rhythm import WEIGHTS as RHYTHM
-from legato.scoring.deep_rhythm import Inputs, RhythmAnswer, RhythmModel, pooled
+from legato.scoring.deep_rhythm import Inputs, RhythmAnswer, RhythmModel, pooled, weighted_mean
 from legato.scoring.phones import Phones
 from legato.scoring.stress import judge_stress
 from legato.scoring.stretches import USUAL
@@ -22,7 +25,6 @@ PRONUNCIATION, FUSION = "pronunciation.onnx", "fusion.onnx"
 FILES = (DESCRIPTION, TUNINGS, PRONUNCIATION, RHYTHM, FUSION)
 
 MARKED = ("accuracy", "fluency", "prosody", "total")
-TOP = 10.0
 LEVELLING = 1.0
 """Within this of either end a score levels off, so that it keeps its rank and never reaches the end."""
 
@@ -49,26 +51,6 @@ class GraderDescription:
     misplaced_below: float
     """The probability of a rightly stressed word below which its stress is called misplaced."""
     slips: SlipRules = SlipRules()
-
-
-@dataclass(frozen=True)
-class Marks:
-    """By the index of the word in the prompt."""
-
-    words: dict[int, float] = field(default_factory=dict)
-    phones: dict[int, list[float]] = field(default_factory=dict)
-    stresses: dict[int, Stress] = field(default_factory=dict)
-
-    def written_on(self, words: Sequence[Word], position: Sequence[int]) -> tuple[Word, ...]:
-        """`position` has the place among `words` of each word of the prompt."""
-        marked = list(words)
-        for index, score in self.words.items():
-            word = words[position[index]]
-            phones = tuple(
-                replace(phone, score=own) for phone, own in zip(word.phones, self.phones[index], strict=True)
-            )
-            marked[position[index]] = replace(word, score=score, phones=phones, stress=self.stresses.get(index))
-        return tuple(marked)
 
 
 @dataclass(frozen=True)
@@ -109,7 +91,7 @@ class Grader:
             marks.stresses.update(judge_stress(table, prominence, self.description.misplaced_below))
         if not sizes:
             return Grading(None, None, marks)
-        return Grading(scores_of(np.average(stretches, 0, sizes), completeness), pooled(rhythms, sizes), marks)
+        return Grading(scores_of(weighted_mean(stretches, sizes), completeness), pooled(rhythms, sizes), marks)
 
 
 def pronunciation_inputs(table: Phones) -> Inputs:
@@ -126,7 +108,9 @@ def pronunciation_inputs(table: Phones) -> Inputs:
 
 def network_outputs(phones: Vector, words: Vector, sentence: Vector, rhythm: Vector) -> Vector:
     """What the two networks make of a stretch."""
-    return np.concatenate([sentence, [phones.mean(), words.mean(), words.min()], rhythm], dtype=np.float32)
+    phone_marks, word_marks = phones.tolist(), words.tolist()
+    overall = fmean(phone_marks), fmean(word_marks), min(word_marks)
+    return np.array([*sentence.tolist(), *overall, *rhythm.tolist()], np.float32)
 
 
 def levelled(values: Vector) -> Vector:
@@ -134,22 +118,22 @@ def levelled(values: Vector) -> Vector:
     >>> levelled(np.array([-3, 5, 9, 10.0])).round(2).tolist()
     [0.0, 5.0, 9.0, 9.76]
     """
-    inside = values.clip(LEVELLING, TOP - LEVELLING)
+    inside = values.clip(LEVELLING, TOP_SCORE - LEVELLING)
     return inside + LEVELLING * np.tanh((values - inside) / LEVELLING)
 
 
 def after_slips(values: Vector, table: Phones, rules: SlipRules) -> Vector:
     """Rules, since the corpus has few repeats and fillers, and nobody who halts with a good accent."""
     values = np.minimum(
-        values, TOP + np.array(rules.halting_cost) * np.expm1(-hesitancy(table) / rules.halting_seconds)
+        values, TOP_SCORE + np.array(rules.halting_cost) * np.expm1(-hesitancy(table) / rules.halting_seconds)
     )
     return values * (1 - np.array(rules.slip_cost)) ** (table.added * USUAL / max(len(table), USUAL))
 
 
-def scores_of(values: Vector, completeness: float) -> Scores:
+def scores_of(values: NDArray[np.floating], completeness: float) -> Scores:
     """A word that was left out earns nothing towards the total."""
     accuracy, fluency, prosody, total = values.tolist()
-    return Scores(*_rounded([accuracy, fluency, prosody, TOP * completeness, total * completeness]))
+    return Scores(*_rounded([accuracy, fluency, prosody, TOP_SCORE * completeness, total * completeness]))
 
 
 def _rounded(values: Vector | Sequence[float]) -> list[float]:

@@ -41,7 +41,7 @@ def pronunciation_measures(table: Phones) -> Vector:
     """Goodness of pronunciation, over the phones that are not excused."""
     judged, vowels = ~table.excused, IS_VOWEL[table.sounds]
     groups = np.array([judged, judged & vowels, judged & ~vowels, judged & (table.cue("word_last") > 0)])
-    fits = np.column_stack([table.cues[:, _FITS], table.cue("peak") < UNHEARD])
+    fits = np.concatenate([table.cues[:, _FITS], table.cue("peak")[:, None] < UNHEARD], axis=1)
     return _means(groups, fits).ravel()
 
 
@@ -52,8 +52,12 @@ def pitch_measures(table: Phones) -> Vector:
     groups = np.array([stressed, (table.cue("unstressed") > 0) & ~function, vowels & function])
     main, unstressed, small_words = _means(groups, table.cues[:, _PROMINENCE])
     melody = table.cues[vowels][:, _MELODY]
-    moves = [melody.std(axis=0), np.abs(np.diff(melody, axis=0)).mean(axis=0), melody[-1]] if len(melody) > 1 else []
-    return np.concatenate([main - unstressed, main - small_words, *(moves or [np.full(3 * len(_MELODY), np.nan)])])
+    if (count := len(melody)) > 1:
+        spread = np.sqrt(((melody - melody.sum(axis=0) / count) ** 2).sum(axis=0) / count)
+        moves = [spread, np.abs(melody[1:] - melody[:-1]).sum(axis=0) / (count - 1), melody[-1]]
+    else:
+        moves = [np.full(3 * len(_MELODY), np.nan)]
+    return np.concatenate([main - unstressed, main - small_words, *moves])
 
 
 def timing_measures(spoken: Sequence[Segment], tunings: Tunings) -> Vector:

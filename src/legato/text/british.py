@@ -8,6 +8,7 @@ from a speaker holds only what is said.
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from rapidfuzz.distance import Levenshtein
 
@@ -55,6 +56,7 @@ _WORD_RULES = (
     (r"^(?:hurr|worr|curr|courag|thorough|borough|nourish|flourish)", r"ER1 (?=[AEIOU])", "AH1 R "),
     (r"^z\.?$", r"IY1", "EH1 D"),
 )
+_SPELLING_PATTERNS = [(re.compile(letters), old, new) for letters, old, new in _WORD_RULES]
 _ACCENT_RULES = (
     (r"(?<=[EIU][HYW]\d) R(?= [^AEIOU])|(?<=A[WY]\d) R(?= [^AEIOU])", " AH0"),
     (r" R(?= [^AEIOU])", ""),
@@ -159,10 +161,14 @@ def _distance(one: Phones, other: Phones) -> int:
 
 def _by_rule(spelling: str, american: Phones) -> Phones:
     phones = " ".join(american)
-    for letters, old, new in _WORD_RULES:
-        if re.search(letters, spelling):
-            phones = re.sub(old, new, phones, count=1)
+    for old, new in _rules_for(spelling):
+        phones = re.sub(old, new, phones, count=1)
     return tuple(phones.split())
+
+
+@lru_cache
+def _rules_for(spelling: str) -> tuple[tuple[str, str], ...]:
+    return tuple([(old, new) for letters, old, new in _SPELLING_PATTERNS if letters.search(spelling)])
 
 
 def _rewritten(phones: str, rules: Sequence[tuple[str, str]]) -> str:

@@ -5,10 +5,11 @@ read and no parsing, and the bytes never change, so threads may share it.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from legato.files import DATA
 from legato.phonetics.phones import CONSONANTS, VOWELS
+from legato.text.words import CACHED_WORDS
 
 Phones = tuple[str, ...]
 
@@ -20,6 +21,7 @@ _HEADER = b"\0legato lexicon 1\n"  # The NUL sorts first, and stops git from rew
 _FIRST_CODE = ord("!")
 
 
+@lru_cache(maxsize=CACHED_WORDS)
 def lookup(spelling: str, file_name: str = FILE_NAME) -> tuple[Phones, ...]:
     """The dictionary's pronunciations, the citation form first; none for a word that it lacks.
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from legato.text.abbreviations import Place, abbreviation, roman_numeral, word_or_letters
 from legato.text.apostrophes import with_apostrophe
@@ -17,7 +18,7 @@ from legato.text.sayings import MAX_SAYINGS, Sayings, in_sequence, spelt
 from legato.text.scanner import Typed
 from legato.text.units import CURRENCIES, MONTH_NAMES, MONTHS, unit_names
 from legato.text.variants import with_variants
-from legato.text.words import Reading, Token
+from legato.text.words import CACHED_WORDS, Reading, Token
 
 _SYMBOLS = {
     "&": ["and"],
@@ -66,11 +67,12 @@ def readings(place: Place) -> tuple[Reading, ...]:
     sayings = list(dict.fromkeys(filter(None, _sayings(place))))[:MAX_SAYINGS]
     if sayings:
         sayings += ["can't"] if sayings[0] == "cannot" else uncontracted(sayings[0], place.after.lower())
-    return tuple(tuple(_token(spelling, place.word) for spelling in saying.split()) for saying in sayings)
+    return tuple(tuple(_token(spelling, place.word.text) for spelling in saying.split()) for saying in sayings)
 
 
-def _token(spelling: str, word: Typed) -> Token:
-    return with_accents(with_variants(pronounce(spelling)), word.text)
+@lru_cache(maxsize=CACHED_WORDS)
+def _token(spelling: str, typed: str) -> Token:
+    return with_accents(with_variants(pronounce(spelling)), typed)
 
 
 def _in_run_of_capitals(previous: Typed, word: Typed, following: Typed) -> bool:

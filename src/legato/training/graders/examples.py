@@ -16,12 +16,13 @@ from numpy.typing import NDArray
 from legato.acoustics.sounds import SOUNDS
 from legato.alignment.reading import align_reading
 from legato.alignment.speech import AlignedSpeech
+from legato.assessment import TOP_SCORE
 from legato.audio import Recording, Samples
 from legato.corpus.ratings import RIGHT, SentenceMarks, read_ratings
 from legato.errors import InputError
 from legato.evaluation.degradation import Random, at_speed, at_tempo, degraded
 from legato.evaluation.grade_corpus import FeatureCache
-from legato.scoring.grader import MARKED, TOP
+from legato.scoring.grader import MARKED
 from legato.scoring.heard import Heard, heard_in
 from legato.scoring.phones import Phones
 from legato.training.graders.mistakes import Mistakes, with_mistakes
@@ -140,10 +141,10 @@ def _examples(
             sounds = [SOUNDS[sound] for sound in table.sounds[table.words == word]]
             if marks:
                 words.append(marks[word].accuracy)
-                phones += [mark * TOP / RIGHT for mark in marks[word].of_phones(sounds)]
+                phones += [mark * TOP_SCORE / RIGHT for mark in marks[word].of_phones(sounds)]
             else:
-                words.append(WORD_WITH_MISTAKE if word in mistakes else TOP)
-                phones += [0.0 if mistakes.get(word) == row else TOP for row in range(len(sounds))]
+                words.append(WORD_WITH_MISTAKE if word in mistakes else TOP_SCORE)
+                phones += [0.0 if mistakes.get(word) == row else TOP_SCORE for row in range(len(sounds))]
         yield GraderExample(
             *(table, entry.id, entry.speaker, utterance.native, condition, sentence),
             words=np.array(words, np.float32),

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from legato.scoring.grader import MARKED, TOP, SlipRules
+from legato.assessment import TOP_SCORE
+from legato.scoring.grader import MARKED, SlipRules
 
 HALTING = 0.5
 """Seconds of `hesitancy` from which a sentence says something of the ceiling."""
@@ -23,6 +24,6 @@ def fit_slip_rules(hesitancies: NDArray, marks: NDArray) -> SlipRules:
     if halting.sum() < FEWEST_HALTING:
         return rules
     reach = -np.expm1(-hesitancies[halting] / rules.halting_seconds)
-    costs = np.quantile((TOP - marks[halting]) / reach[:, None], ABOVE_CEILING, axis=0).clip(0, TOP)
+    costs = np.quantile((TOP_SCORE - marks[halting]) / reach[:, None], ABOVE_CEILING, axis=0).clip(0, TOP_SCORE)
     costs[MARKED.index("accuracy")] = 0
     return replace(rules, halting_cost=tuple(costs.round(2).tolist()))

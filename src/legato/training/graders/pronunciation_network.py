@@ -11,8 +11,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from legato.acoustics.sounds import IS_VOWEL, SOUNDS
+from legato.assessment import TOP_SCORE
 from legato.scoring.cues import VOICE
-from legato.scoring.grader import MARKED, PRONUNCIATION, TOP, pronunciation_inputs
+from legato.scoring.grader import MARKED, PRONUNCIATION, pronunciation_inputs
 from legato.scoring.phones import COLUMN, CUES, Phones
 from legato.training.export import export
 from legato.training.graders.examples import GraderExample
@@ -99,7 +100,7 @@ class PronunciationNetwork(nn.Module):
         words = words * (in_word @ blame).clamp(max=1)
         prominence = self.prominence(torch.cat([cues[..., STRESS_CUES], posteriors], -1))
         sentence = CENTRE + SPREAD * self.sentence(stretch @ own)
-        return TOP * (1 - faults[..., 0]), TOP * (1 - words[..., 0]), sentence, prominence[..., 0]
+        return TOP_SCORE * (1 - faults[..., 0]), TOP_SCORE * (1 - words[..., 0]), sentence, prominence[..., 0]
 
     def _thinned(self, values: Tensor, share: float) -> Tensor:
         return functional.dropout(values, share, self.training)

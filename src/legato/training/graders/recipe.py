@@ -13,12 +13,12 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from legato.assessment import Scale
+from legato.assessment import TOP_SCORE, Scale
 from legato.evaluation.grade_metrics import pearson
 from legato.rhythm.tuned_pvi import TUNINGS
 from legato.runtime import DESCRIPTION, write_json
 from legato.scoring.deep_rhythm import rhythm_inputs
-from legato.scoring.grader import MARKED, TOP, GraderDescription, SlipRules, after_slips, levelled, network_outputs
+from legato.scoring.grader import MARKED, GraderDescription, SlipRules, after_slips, levelled, network_outputs
 from legato.scoring.stress import rightly_stressed, syllables_of
 from legato.scoring.summary import hesitancy, mean_states, summarise
 from legato.training.folds import speaker_folds
@@ -132,7 +132,7 @@ def _scales(examples: Sequence[GraderExample], scores: NDArray) -> dict[str, Sca
         MARKED, scores[rows].T, np.array([takes[row].sentence for row in rows]).T, strict=True
     ):
         log.info("%s of unseen speakers: PCC %.3f", name, pearson(theirs, ours))
-        scales[name] = calibrated(Scale(0.0, TOP), ours - theirs, speakers, lengths)
+        scales[name] = calibrated(Scale(0.0, TOP_SCORE), ours - theirs, speakers, lengths)
     return scales
 
 
