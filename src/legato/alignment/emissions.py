@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from legato.acoustics.products import matrix_product
 from legato.acoustics.sounds import ANY_SPEECH, GLOTTAL, MANNERS, SILENCE, SOUNDS, STATES_PER_PHONE
 from legato.acoustics.spectra import Matrix
 
@@ -31,6 +32,6 @@ _CONFUSIONS = _confusions()
 
 def emissions(probabilities: Matrix) -> Matrix:
     """Frames by states, with three more columns for `ANY_SPEECH`."""
-    scores = probabilities @ _CONFUSIONS
+    scores = matrix_product(probabilities, _CONFUSIONS)
     scores += FLOOR
     return np.log(scores, out=scores)

@@ -7,7 +7,7 @@ from legato.acoustics.frames import Frames
 from legato.acoustics.quality import above_background, clipped_share, contrast
 from legato.acoustics.spectra import Matrix
 from legato.alignment.fit import confidence, gop_cost, speaking
-from legato.alignment.script import script_fit
+from legato.alignment.script import is_a_reading
 from legato.alignment.speech import AlignedSpeech
 from legato.assessment import Status
 from legato.phonetics.phones import Seconds
@@ -58,8 +58,8 @@ class Evidence:
             return "no_speech"
         if self._aligned_by_user:
             return "ok"
-        fit = script_fit(speech.scores, speech.alignment, speech.prompt, int(self._speaking.sum()))
-        return "ok" if fit.is_on_script(speech.encoder.evidence) else "off_script"
+        spoken, least = int(self._speaking.sum()), speech.encoder.evidence
+        return "ok" if is_a_reading(speech.scores, speech.alignment, speech.prompt, spoken, least) else "off_script"
 
     @cached_property
     def unscored(self) -> str | None:

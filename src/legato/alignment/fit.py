@@ -42,8 +42,9 @@ class PromptMatch:
 def gop_cost(scores: Matrix, alignment: Alignment) -> Matrix:
     """For each frame, how far the aligned sound's log probability lies below the best sound's: 0 or more."""
     starts, ends, sounds = alignment.columns
-    own = scores.reshape(len(scores), -1, STATES_PER_PHONE)[np.arange(len(scores)), sounds.repeat(ends - starts)]
-    return np.maximum(scores[:, : STATES_PER_PHONE * ANY_SPEECH].max(axis=1) - own.max(axis=1), 0)
+    frames, states = np.arange(len(scores)), np.arange(STATES_PER_PHONE)[:, None]
+    own = scores[frames, STATES_PER_PHONE * sounds.repeat(ends - starts) + states].max(axis=0)
+    return np.maximum(scores[:, : STATES_PER_PHONE * ANY_SPEECH].max(axis=1) - own, 0)
 
 
 def mean_costs(gop_costs: Matrix, alignment: Alignment) -> Matrix:
@@ -94,4 +95,5 @@ def frames_of_speech(scores: Matrix) -> int:
 
 def speaking(probabilities: Matrix) -> np.ndarray:
     """The frames that the acoustic model takes for speech."""
-    return probabilities[:, STATES_PER_PHONE * SILENCE : STATES_PER_PHONE * (SILENCE + 1)].sum(axis=1) < 0.5
+    first, middle, last = probabilities.T[STATES_PER_PHONE * SILENCE : STATES_PER_PHONE * (SILENCE + 1)]
+    return first + middle + last < 0.5

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from legato.acoustics.percentiles import median
 from legato.acoustics.sounds import SILENCE
 from legato.acoustics.spectra import FRAME, HOP
 from legato.alignment.aligner import AlignedPhone, Alignment
@@ -85,4 +86,4 @@ def _opens_in_speech(loud: NDArray[np.bool_], spoken: NDArray[np.bool_]) -> bool
 def _loud(samples: Samples, spoken: NDArray[np.bool_]) -> NDArray[np.bool_]:
     blocks = samples[: len(spoken) * HOP].reshape(len(spoken), HOP)
     power = np.einsum("ij,ij->i", blocks, blocks)
-    return power >= np.median(power[spoken]) * 10 ** (-FADED_DB / 10) if spoken.any() else spoken
+    return power >= median(power[spoken]) * 10 ** (-FADED_DB / 10) if spoken.any() else spoken

@@ -65,6 +65,16 @@ def script_fit(scores: Matrix, alignment: Alignment, prompt: Prompt, speech_fram
     return ScriptFit(count, found, likeness(scores, gop_costs, alignment, speech_frames), cost)
 
 
+def is_a_reading(
+    scores: Matrix, alignment: Alignment, prompt: Prompt, speech_frames: int, least: EvidenceThresholds
+) -> bool:
+    """Most readings match well enough, and are spared the measure of their likeness."""
+    found = match(gop_cost(scores, alignment), alignment, prompt, speech_frames) if alignment.places else None
+    if found and ScriptFit(len(prompt.words), found).is_on_script(least):
+        return True
+    return script_fit(scores, alignment, prompt, speech_frames).is_on_script(least)
+
+
 def align_struggle(scores: Matrix, prompt: Prompt, costs: Costs) -> Alignment:
     """As a try at every word. It is empty for a prompt that is too short or too long to be judged so."""
     count = len(prompt.words)
@@ -76,7 +86,7 @@ def align_struggle(scores: Matrix, prompt: Prompt, costs: Costs) -> Alignment:
 def align_learner(scores: Matrix, prompt: Prompt, speech_frames: int, encoder: EncoderDescription) -> Alignment:
     """The search skips words that are said very badly. Where that leaves too few, they may all have been tried."""
     found = align_reading(scores, prompt, encoder.costs)
-    if script_fit(scores, found, prompt, speech_frames).is_on_script(encoder.evidence):
+    if is_a_reading(scores, found, prompt, speech_frames, encoder.evidence):
         return found
     tried = align_struggle(scores, prompt, encoder.costs)
     return tried if script_fit(scores, tried, prompt, speech_frames).resembles(encoder.evidence) else found

@@ -120,7 +120,7 @@ class _OneWindow(torch.nn.Module):
 
     def forward(self, spectrum: torch.Tensor) -> tuple[torch.Tensor, ...]:
         logits, frozen, tuned, phones = self.network(spectrum[None])
-        return logits[0].float().softmax(-1), frozen[0], tuned[0], phones[0]
+        return logits[0].float().softmax(-1), frozen[0].half(), tuned[0].half(), phones[0].half()
 
 
 def _examples(speech: Sequence[Utterance], labels: Labels) -> list[tuple[Utterance, Targets]]:
