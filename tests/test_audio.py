@@ -1,5 +1,7 @@
 import io
 import os
+import subprocess
+import sys
 import wave
 from fractions import Fraction
 
@@ -23,6 +25,7 @@ FORMATS = {
     "wav 16-bit": ("wav", "pcm_s16le", 44_100, {}),
     "wav 24-bit": ("wav", "pcm_s24le", 96_000, {}),
     "wav float": ("wav", "pcm_f32le", 48_000, {}),
+    "wave64": ("w64", "pcm_s16le", 44_100, {}),
     "aiff": ("aiff", "pcm_s16be", 44_100, {}),
     "flac": ("flac", "flac", 44_100, {}),
     "mp3": ("mp3", "libmp3lame", 44_100, {}),
@@ -269,3 +272,18 @@ def test_tags_in_an_old_encoding_do_not_stop_the_sound(title):
 
 def test_the_mp3_that_legato_writes_keeps_its_times():
     assert abs(lag(read_audio(to_mp3(VOICE)).samples)) <= 0.001
+
+
+def test_the_commands_do_not_hoard_resamplers(tmp_path):
+    """Each is a reference cycle that holds over a megabyte, and few objects."""
+    (tmp_path / "a.wav").write_bytes(encoded("wav 16-bit", 0.01))
+    program = """if True:
+        import gc, av.filter
+        from legato.audio import read_audio
+        from legato.garbage import spare_old_objects
+        spare_old_objects()
+        for _ in range(600):
+            read_audio("a.wav")
+        print(sum(type(each) is av.filter.Graph for each in gc.get_objects()))
+    """
+    assert int(subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path)) < 300

@@ -66,11 +66,11 @@ def opened(source: Source) -> Iterator[NamelessFile]:
 
 def open_container(file: BinaryIO | NamelessFile) -> InputContainer:
     file.seek(0)
-    is_wav = file.read(12)[8:] == b"WAVE"
+    header = file.read(12)
     file.seek(0)
     # With no protocol allowed, nothing that a container refers to can be opened either.
     options = {"format_whitelist": CONTAINERS, "protocol_whitelist": "none"}
-    if is_wav:
+    if header.endswith(b"WAVE") or header.startswith(b"riff"):  # WAV, or Sony's Wave64.
         # FFmpeg asks whether the samples are DTS in disguise. Over 32 packets, that takes longer than decoding them.
         options["max_probe_packets"] = "1"
     return av.open(file, "r", container_options=options, **_ANY_TAGS)
