@@ -125,13 +125,12 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         yield partial
         partial.replace(path)
-    except OSError as error:
-        if error.filename in (None, str(partial)):
-            raise OSError(error.errno, error.strerror, str(path)) from error
-        raise
-    finally:
+    except BaseException as error:
         with suppress(OSError):
             partial.unlink()
+        if isinstance(error, OSError) and error.filename in (None, str(partial)):
+            raise OSError(error.errno, error.strerror, str(path)) from error
+        raise
 
 
 def file_stem(name: str) -> str:
