@@ -3,7 +3,7 @@
 import gc
 
 YOUNG_COLLECTIONS = 500
-"""Between two collections of older objects. Starting up takes about 300."""
+"""Between two collections of older objects. Starting up takes up to 300."""
 
 
 def spare_old_objects() -> None:
