@@ -442,22 +442,30 @@ def with_notation(result: Assessment) -> Assessment:
     return replace(result, words=tuple(_notated(word, result.accent) for word in result.words))
 
 
-def _has_long_a(word: Word, said: tuple[str, ...]) -> bool:
+def _notated(word: Word, accent: Accent) -> Word:
+    symbols = symbols_of(word.text or "", tuple(phone.phone for phone in word.phones), accent)
+    phones = tuple(replace(phone, ipa=symbol) for phone, symbol in zip(word.phones, symbols, strict=True))
+    return replace(word, phones=phones, syllables=syllables_in(phones))
+
+
+def symbols_of(text: str, said: tuple[str, ...], accent: Accent) -> list[str]:
+    """The IPA of each phone of a word."""
+    return phone_symbols(said, accent, accent == "gb" and _has_long_a(text, said))
+
+
+def _has_long_a(text: str, said: tuple[str, ...]) -> bool:
     from legato.text.british import has_long_a  # Whoever only reads results needs no dictionary.
 
-    return has_long_a((word.text or "").lower(), said)
+    return has_long_a(text.lower(), said)
 
 
-def _notated(word: Word, accent: Accent) -> Word:
-    said = tuple(phone.phone for phone in word.phones)
-    symbols = phone_symbols(said, accent, accent == "gb" and _has_long_a(word, said))
-    phones = tuple([replace(phone, ipa=symbol) for phone, symbol in zip(word.phones, symbols, strict=True)])
+def syllables_in(phones: Sequence[Phone]) -> tuple[Syllable, ...]:
+    """Of a word whose phones have their IPA."""
     found, first = [], 0
-    for names in filter(None, syllables(said)):
-        stop, stressed = first + len(names), stress_of(names) == "1"
-        found.append(Syllable(phones[first].start, phones[stop - 1].end, stressed, "".join(symbols[first:stop])))
-        first = stop
-    return replace(word, phones=phones, syllables=tuple(found))
+    for names in filter(None, syllables([phone.phone for phone in phones])):
+        own, first = phones[first : first + len(names)], first + len(names)
+        found.append(Syllable(own[0].start, own[-1].end, stress_of(names) == "1", "".join([p.ipa for p in own])))
+    return tuple(found)
 
 
 @dataclass(frozen=True)

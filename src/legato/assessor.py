@@ -17,7 +17,7 @@ from legato.alignment.recordings import align_all, the_reading, with_boundaries
 from legato.alignment.speech import AlignedSpeech
 from legato.alignment.transcript import list_words
 from legato.alignment.withholding import for_its_sound
-from legato.assessment import Assessment, with_notation
+from legato.assessment import Assessment
 from legato.audio import Recording, Samples, Source, read_array, read_audio
 from legato.connected.verdicts import Judge, judge_blends, judge_liaisons, judge_reductions, shares_of
 from legato.errors import InputError
@@ -157,7 +157,7 @@ class Assessor:
         sounds, clear = models.pronunciation, evidence.is_clear
         rivals = {} if result.recognised else find_rivals(speech, sounds, clear, result.accent)
         inserted = {} if result.recognised else find_insertions(speech, sounds.shortest_insertion, clear)
-        words, position = list_words(speech, reductions, liaisons, rivals, inserted, grading.marks)
+        words, position = list_words(speech, reductions, liaisons, rivals, inserted, grading.marks, result.accent)
         words, habits = judge_phones(words, sounds)
         result = replace(
             result,
@@ -172,7 +172,7 @@ class Assessor:
             l1=encodings.first_language() if grading.scores else None,
         )
         result = for_its_sound(result, evidence)
-        result = with_intonation(with_notation(result), speech.prompt, speech.samples, models.intonation)
+        result = with_intonation(result, speech.prompt, speech.samples, models.intonation)
         result = with_delivery_scores(decide_faults(result, speech.prompt), models.intonation.limits)
         return result if evidence.unscored else replace(result, advice=advise(result, speech.prompt))
 

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from legato.acoustics.means import band_means
 from legato.acoustics.percentiles import median, percentile
 from legato.acoustics.spectra import DB_PER_UNIT, FINE_BANDS, HOP, MEL_BANDS, PERIODICITY, Matrix, frame_power
 from legato.audio import Samples
@@ -58,8 +59,8 @@ def is_narrowband(spectra: NDArray[np.float16], speaking: NDArray[np.bool_]) -> 
     """Whether the recording lacks what lies above 4 kHz, as a telephone's does, and with it most of a fricative."""
     if not speaking.any():
         return False
-    high, middle = (percentile(_mean_db(spectra[speaking, bands]), 98) for bands in (HIGH_BANDS, MIDDLE_BANDS))
-    return high - middle < NARROWBAND_DB
+    high, middle = band_means(spectra, HIGH_BANDS, MIDDLE_BANDS)[speaking].T
+    return DB_PER_UNIT * (percentile(high, 98) - percentile(middle, 98)) < NARROWBAND_DB
 
 
 def _mean_db(bands: NDArray[np.float16]) -> Matrix:

@@ -55,7 +55,7 @@ def mean_costs(gop_costs: Matrix, alignment: Alignment) -> Matrix:
 
 def phone_credits(gop_costs: Matrix, alignment: Alignment) -> Matrix:
     """For each segment, from 0 to 1. Only the prompt's phones earn any."""
-    return alignment.is_phone * np.maximum(1 - mean_costs(gop_costs, alignment) / NO_LIKENESS, 0)
+    return np.maximum(1 - mean_costs(gop_costs, alignment) / NO_LIKENESS, 0) * alignment.is_phone
 
 
 def match(gop_costs: Matrix, alignment: Alignment, prompt: Prompt, speech_frames: int) -> PromptMatch:

@@ -3,14 +3,15 @@
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from legato.acoustics.sounds import ANY_SPEECH
 from legato.alignment.additions import name_additions
 from legato.alignment.aligner import AlignedPhone
 from legato.alignment.network import NO_WORD
 from legato.alignment.speech import AlignedSpeech, seconds
-from legato.assessment import InsertedPhone, Liaison, Phone, Reduction, Rival, Stress, Word
+from legato.assessment import InsertedPhone, Liaison, Phone, Reduction, Rival, Stress, Word, syllables_in, symbols_of
+from legato.phonetics.accents import Accent
 from legato.phonetics.phones import Seconds, is_vowel
 from legato.text.words import PromptWord
 
@@ -31,13 +32,13 @@ def list_words(
     rivals: dict[int, Rival],
     inserted: dict[int, tuple[InsertedPhone, ...]],
     marks: Marks,
+    accent: Accent,
 ) -> tuple[tuple[Word, ...], list[int]]:
     """The words, and the position among them of each word of the prompt. `rivals` are by segment, the rest by word."""
-    phones = defaultdict[int, list[Phone]](list)
+    by_word = defaultdict(list)
     rows = (row for row, segment in enumerate(speech.alignment.segments) if segment.phone)
     for row, (index, phone, start, end) in zip(rows, speech.phones, strict=True):
-        score = marks.phones[index][len(phones[index])]
-        phones[index].append(Phone(phone, start, end, score, rival=rivals.get(row)))
+        by_word[index].append((phone, start, end, rivals.get(row)))
     unscripted = defaultdict(list)
     middles = sorted((one.start + one.end) / 2 for some in inserted.values() for one in some)
     latest = NO_WORD
@@ -52,10 +53,19 @@ def list_words(
         found = name_additions(speech.scores, speech.prompt, unscripted[index], index + 1)
         return [Word(one.text, "added", seconds(one.start), seconds(one.end), slip=one.slip) for one in found]
 
+    def phones_of(index: int) -> tuple[Phone, ...]:
+        typed, aligned = speech.prompt.words[index], by_word[index]
+        names = _as_judged(tuple([name for name, *_ in aligned]), typed, reductions.get(index))
+        columns = names, aligned, marks.phones.get(index, ()), symbols_of(typed.text, names, accent)
+        return tuple(
+            Phone(name, start, end, score, rival=rival, ipa=ipa)
+            for name, (_, start, end, rival), score, ipa in zip(*columns, strict=True)
+        )
+
     words, positions = added_after(NO_WORD), []
     for index, typed in enumerate(speech.prompt.words):
         positions.append(len(words))
-        said = _as_judged(phones[index], typed, reductions.get(index))
+        said = phones_of(index)
         words.append(
             Word(
                 typed.text,
@@ -71,6 +81,7 @@ def list_words(
                 ends_phrase=typed.ends_phrase,
                 inserted=inserted.get(index, ()),
                 lost=not said and index in speech.lost,
+                syllables=syllables_in(said),
             )
         )
         words += added_after(index)
@@ -82,13 +93,11 @@ def _holds_insertion(segment: AlignedPhone, middles: Sequence[Seconds]) -> bool:
     return bisect(middles, seconds(segment.start)) < bisect(middles, seconds(segment.end))
 
 
-def _as_judged(phones: list[Phone], typed: PromptWord, reduction: Reduction | None) -> tuple[Phone, ...]:
+def _as_judged(phones: tuple[str, ...], typed: PromptWord, reduction: Reduction | None) -> tuple[str, ...]:
     """The detector tells a weak vowel from a full one better than the search does, so a sure verdict names it."""
     if reduction is None or reduction.verdict == "unsure":
-        return tuple(phones)
+        return phones
     forms = [form.phones for form in typed.readings[0][0].forms if form.weak == (reduction.verdict == "reduced")]
-    consonants = [None if is_vowel(phone.phone) else phone.phone for phone in phones]
+    consonants = [None if is_vowel(phone) else phone for phone in phones]
     alike = [form for form in forms if [None if is_vowel(phone) else phone for phone in form] == consonants]
-    if not alike or tuple(phone.phone for phone in phones) in alike:
-        return tuple(phones)
-    return tuple(replace(phone, phone=name) for phone, name in zip(phones, alike[0], strict=True))
+    return alike[0] if alike and phones not in alike else phones

@@ -87,13 +87,18 @@ def _sayings(place: Place) -> Sayings:
         return _address(place.word.plain)
     if sayings := _after_number(place) or _number_in_context(place) or with_apostrophe(place):
         return sayings
-    sayings = abbreviation(place) or _compound(place.word.plain, place.among_capitals)
+    sayings = abbreviation(place) or list(_out_of_context(place.word.plain, place.among_capitals))
     if footnoted := re.fullmatch(r"([A-Z]?[a-z]{3,})\d\d?", place.word.plain):  # A raised number that came down.
         sayings = [*sayings[:2], footnoted[1].lower(), *sayings[2:]]
     numerals, is_likeliest = roman_numeral(place)
     if is_likeliest:
         return numerals + [saying for saying in sayings if all(map(known_forms, saying.split()))]
     return sayings + numerals
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def _out_of_context(typed: str, among_capitals: bool) -> tuple[str, ...]:
+    return tuple(_compound(typed, among_capitals))
 
 
 def _after_number(place: Place) -> Sayings:
