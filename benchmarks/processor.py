@@ -1,7 +1,9 @@
 """The processor, with the instructions that decide how fast int8 matrix products run. Linux only."""
 
+import os
 import platform
 import re
+import subprocess
 from pathlib import Path
 
 INSTRUCTIONS = {
@@ -15,6 +17,14 @@ INSTRUCTIONS = {
     "i8mm": "I8MM",
 }
 """By the kernel's names for them."""
+HIDER = Path(__file__).with_name("without_vnni.c")
+
+
+def hide_vnni(folder: Path) -> None:
+    """From every process that this one starts. It needs a C compiler, and a processor with `cpuid_fault`."""
+    library = folder / HIDER.with_suffix(".so").name
+    subprocess.run(["cc", "-O2", "-shared", "-fPIC", HIDER, "-o", library], check=True)
+    os.environ |= {"LD_PRELOAD": str(library), "NUMBA_CACHE_DIR": str(folder / "kernels")}
 
 
 def processor() -> str:
@@ -22,6 +32,8 @@ def processor() -> str:
     fields = dict(re.findall(r"^(.+?)\s*: (.*)$", Path("/proc/cpuinfo").read_text(), re.MULTILINE))
     flags = fields.get("flags", fields.get("Features", "")).split()
     names = [name for flag, name in INSTRUCTIONS.items() if flag in flags]
-    if "flags" in fields and not any("VNNI" in name for name in names):
+    if HIDER.stem in os.environ.get("LD_PRELOAD", ""):
+        names = ["AVX2, with AVX-512 and VNNI hidden"]
+    elif "flags" in fields and not any("VNNI" in name for name in names):
         names.append("no VNNI")
     return f"{fields.get('model name', platform.machine())} ({', '.join(names)})"

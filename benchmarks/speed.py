@@ -12,7 +12,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from processes import Run, run
-from processor import processor
+from processor import hide_vnni, processor
 
 from legato import InputError
 from legato.corpus.entry import Entry
@@ -144,6 +144,7 @@ def main() -> None:
     parser.add_argument("--split", help="only the rows with this in their `split` column")
     parser.add_argument("--limit", type=int, metavar="N", help="only so many recordings")
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=list(PEERS), help="by default, both")
+    parser.add_argument("--without-vnni", action="store_true", help="hide AVX-512 and VNNI from every tool")
     options = parser.parse_args()
     try:
         entries = choose(options.corpus, options.split, options.limit)
@@ -153,6 +154,8 @@ def main() -> None:
         # An installed package has its bytecode, whatever this environment's settings. The first runs write it here.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ["PYTHONPYCACHEPREFIX"] = f"{folder}/bytecode"
+        if options.without_vnni:
+            hide_vnni(Path(folder))
         benchmark = Benchmark(entries, Path(folder))
         benchmark.describe()
         benchmark.against(options.peers)
