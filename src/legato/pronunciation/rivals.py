@@ -19,7 +19,7 @@ from legato.phonetics.accents import DEFAULT_ACCENT, Accent
 from legato.phonetics.phones import unstressed
 from legato.pronunciation.description import PronunciationDescription
 from legato.pronunciation.priors import DROPPED, KINDS, LOG_PRIORS
-from legato.pronunciation.variants import BRITISH_QUALITIES, PAUSE, Variants, variants_in
+from legato.pronunciation.variants import BRITISH_QUALITIES, Variants, variants_of
 from legato.text.words import CACHED_WORDS, Reading
 
 MOST_ODDS = 12.0
@@ -119,17 +119,13 @@ def _mean_log_probabilities(speech: AlignedSpeech, rows: NDArray[np.intp]) -> Ma
 def _with_variants(speech: AlignedSpeech) -> Iterator[tuple[int, Variants]]:
     segments = speech.alignment.segments
     for word, place in speech.alignment.places.items():
-        tokens, rows = speech.prompt.words[word].readings[0], [row for row in place if segments[row].phone]
+        rows = [row for row in place if segments[row].phone]
         if not rows or speech.prompt.words[word].is_guessed:
             continue
-        before = segments[rows[0] - 1].phone if rows[0] else PAUSE
-        after = segments[rows[-1] + 1].phone if rows[-1] + 1 < len(segments) else PAUSE
-        phones = tuple(segments[row].phone for row in rows)
-        variants = variants_in(tokens[0] if len(tokens) == 1 else None, phones, before, after)
         # A blend's or a contraction's phones are chosen to fit what was said, and vary too much to be faulted.
         # A user's TextGrid may name what was said and not the target, which leaves nothing to compare.
         targets = _phones_in(speech.prompt.words[word].readings)
-        for row, own in zip(rows, variants, strict=True):
+        for row, own in zip(rows, variants_of(speech, word), strict=True):
             if not segments[row].blended and unstressed(segments[row].phone) in targets:
                 yield row, own
 

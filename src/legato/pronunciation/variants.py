@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from legato.acoustics.sounds import GLOTTAL, SOUNDS, sound_of
+from legato.alignment.speech import AlignedSpeech
 from legato.phonetics.counterparts import counterparts
 from legato.phonetics.phones import AFFRICATES, FRICATIVES, NASALS, STOPS, is_vowel, unstressed
 from legato.text.words import CACHED_WORDS, Token
@@ -66,6 +67,15 @@ class _PlaceInWord(NamedTuple):
     is_first: bool
     is_last: bool
     ends_prefix: bool
+
+
+def variants_of(speech: AlignedSpeech, word: int) -> tuple[Variants, ...]:
+    """For each phone of a word that has some."""
+    segments, tokens = speech.alignment.segments, speech.prompt.words[word].readings[0]
+    rows = [row for row in speech.alignment.places[word] if segments[row].phone]
+    before = segments[rows[0] - 1].phone if rows[0] else PAUSE
+    after = segments[rows[-1] + 1].phone if rows[-1] + 1 < len(segments) else PAUSE
+    return variants_in(tokens[0] if len(tokens) == 1 else None, tuple(segments[r].phone for r in rows), before, after)
 
 
 @lru_cache(maxsize=CACHED_WORDS)

@@ -4,16 +4,24 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
 
+from legato.acoustics.spectra import Matrix
 from legato.alignment.aligner import AlignedPhone
 from legato.alignment.speech import AlignedSpeech
 from legato.phonetics.links import liaison_kind
 from legato.phonetics.phones import Seconds, is_vowel, unstressed
+from legato.pronunciation.variants import variants_of
 from legato.text.words import CACHED_WORDS, PromptWord, Reading
 
 PHRASE_PAUSE: Seconds = 0.8
 """This much of a pause at the end of a phrase is no hesitation."""
 ANOTHER_WORD = 4.0
 """The mean GOP cost of a word's phones beyond which it was not said in a native form, but replaced or left unsaid."""
+POOR_FIT = 1.5
+"""A phone's GOP cost. In a word whose other phones fit no better, the experts take no variant for a native's."""
+HEARD_AS_VARIANT = 0.6
+"""The probability of all the sounds that natives say there."""
+DROPPED_FRAMES = 3
+"""The search must give a phone that was dropped two frames."""
 
 
 def excused(speech: AlignedSpeech, word: int, said: Sequence[AlignedPhone], gop_cost: float) -> list[bool]:
@@ -28,6 +36,20 @@ def excused(speech: AlignedSpeech, word: int, said: Sequence[AlignedPhone], gop_
     flags = [s.blended or (s.weak and is_vowel(s.phone)) or row in changed for row, s in enumerate(said)]
     flags[-1] |= _merging(speech, word) is not None
     flags[0] |= _merging(speech, word - 1) == "coalescence"
+    return flags
+
+
+def varied(speech: AlignedSpeech, word: int, gop_costs: Sequence[float], posteriors: Matrix) -> list[bool]:
+    """For each phone of a word, whether it fits badly only because it was said, or dropped, as natives do."""
+    if max(gop_costs) < POOR_FIT:
+        return [False] * len(gop_costs)
+    flags, others = [], max(len(gop_costs) - 1, 1)
+    for said, variants, cost, heard in zip(
+        speech.alignment.phones(word), variants_of(speech, word), gop_costs, posteriors, strict=True
+    ):
+        is_dropped = variants.may_drop and said.end - said.start <= DROPPED_FRAMES and said.phone[-1] not in "12"
+        stands_alone = cost >= POOR_FIT > (sum(gop_costs) - cost) / others
+        flags.append(stands_alone and (is_dropped or heard[variants.sounds].sum() >= HEARD_AS_VARIANT))
     return flags
 
 

@@ -102,6 +102,7 @@ def pronunciation_inputs(table: Phones) -> Inputs:
         "recognised": np.asarray(table.recognised, np.float32),
         "states": np.asarray(table.states, np.float32),
         "excused": table.excused.astype(np.float32),
+        "varied": table.varied.astype(np.float32),
         "in_word": table.in_word,
     }
 

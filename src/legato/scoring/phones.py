@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, islice
+from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from legato.alignment import aligner
 from legato.alignment.speech import AlignedSpeech, seconds
 from legato.phonetics.phones import Seconds
 from legato.rhythm.intervals import Segment
-from legato.scoring.allowances import PHRASE_PAUSE, excused, may_be_stressed
+from legato.scoring.allowances import PHRASE_PAUSE, excused, may_be_stressed, varied
 from legato.scoring.cues import GOODNESS, VOICE, Spans, cepstral_moments, goodness, voice
 from legato.scoring.stretches import segment_of, word_stretches
 
@@ -40,6 +40,7 @@ class Phones:
     cepstra: NDArray[np.float16] | None
     """Phones by (mean, mean square) by coefficients. None unless asked for, since only users' models read them."""
     excused: NDArray[np.bool_]
+    varied: NDArray[np.bool_]
     may_be_stressed: NDArray[np.bool_]
     spoken: tuple[Segment, ...]
     """The phones, and each hesitation as a pause: silence or added speech, less what the end of a phrase allows."""
@@ -89,12 +90,14 @@ def _table(speech: AlignedSpeech, words: Sequence[int], place: range, with_cepst
     spans, logits = Spans(starts, ends), speech.phone_logits[rows]
     spectra = frames.spectra[spans.frames]
     fits, posteriors = goodness(frames.probabilities, starts, ends, sounds)
-    gop_costs = iter(fits[:, GOODNESS.index("gop_cost")].tolist())
-    owners, allowed, stressable, text = [], [], list[bool](), []
+    gop_costs = fits[:, GOODNESS.index("gop_cost")].tolist()
+    owners, allowed, variants, stressable, text = list[int](), [], [], list[bool](), []
     for word in words:
         phones = speech.alignment.phones(word)
+        own = slice(len(owners), len(owners) + len(phones))
         owners += [word] * len(phones)
-        allowed += excused(speech, word, phones, sum(islice(gop_costs, len(phones))) / len(phones))
+        allowed += excused(speech, word, phones, sum(gop_costs[own]) / len(phones))
+        variants += varied(speech, word, gop_costs[own], posteriors[own])
         stressable += may_be_stressed(speech.prompt.words[word], [segment.phone for segment in phones])
         text += _text_cues(speech, word, phones)
     return Phones(
@@ -107,6 +110,7 @@ def _table(speech: AlignedSpeech, words: Sequence[int], place: range, with_cepst
         span_means(frames.tuned, starts, ends, frames_per_row=2),
         cepstral_moments(spectra, spans) if with_cepstra else None,
         np.array(allowed),
+        np.array(variants),
         np.array(stressable),
         tuple(_with_hesitations(speech, place)),
         sum(added for added, _ in groupby([segments[index].sound == ANY_SPEECH for index in place])),

@@ -29,7 +29,7 @@ CENTRE, SPREAD = 8.0, 2.0
 GROSS_GOP_COST = 2.5
 """A word that fits worse than this is another word. It says nothing of how well its neighbours were said."""
 EXCUSED_SHARE = 0.05
-"""What is left of the fault of an excused phone, and of a word of nothing else."""
+"""What is left of the fault of an excused or varied phone, and of a word of nothing else."""
 STRESS_CUES = [COLUMN[name] for name in (*VOICE, "weakness", "word_last", "phrase_last")]
 """None of these tells where the dictionary puts the stress."""
 
@@ -74,6 +74,7 @@ class PronunciationNetwork(nn.Module):
         recognised: Tensor,
         states: Tensor,
         excused: Tensor,
+        varied: Tensor,
         in_word: Tensor,
         in_stretch: Tensor,
     ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
@@ -94,7 +95,7 @@ class PronunciationNetwork(nn.Module):
         own = self._thinned(functional.gelu(heard * (1 + gain) + shift), DROPOUT)
         around = in_word.T @ (word @ own), in_stretch.T @ (_averaging(in_stretch * fitting) @ own)
         own = own + functional.gelu(self.context(torch.cat([own, *around], -1)))
-        blame = 1 - (1 - EXCUSED_SHARE) * excused[:, None]
+        blame = 1 - (1 - EXCUSED_SHARE) * torch.maximum(excused, varied)[:, None]
         faults = self.phone(own).sigmoid() * blame
         words = self.word(torch.cat([word @ own, 3 * word @ faults, in_word @ faults], -1)).sigmoid()
         words = words * (in_word @ blame).clamp(max=1)
@@ -197,7 +198,10 @@ def _batch_of(tables: Sequence[Phones]) -> dict[str, Tensor]:
     words = np.concatenate([np.diff(table.words, prepend=-1) != 0 for table in tables]).cumsum() - 1
     return {
         "sounds": _joined(tables, "sounds"),
-        **{name: _joined(tables, name).float() for name in ("cues", "posteriors", "recognised", "states", "excused")},
+        **{
+            name: _joined(tables, name).float()
+            for name in ("cues", "posteriors", "recognised", "states", "excused", "varied")
+        },
         "in_word": torch.from_numpy(np.arange(words[-1] + 1)[:, None] == words).float(),
         "in_stretch": torch.from_numpy(np.arange(len(tables))[:, None] == stretches).float(),
     }
