@@ -47,7 +47,7 @@ def test_an_encoder_may_have_another_width_and_more_outputs(tmp_path):
     model.graph.initializer.append(onnx.helper.make_tensor("rows", onnx.TensorProto.INT64, [500], [0] * 500))
     outputs = ("other", "tuned", "frozen", "probabilities")
     del model.graph.output[:], model.graph.value_info[:]
-    model.graph.output.extend(onnx.helper.make_tensor_value_info(n, onnx.TensorProto.FLOAT, None) for n in outputs)
+    model.graph.output.extend(map(onnx.helper.make_empty_tensor_value_info, outputs))
     onnx.save(model, tmp_path / ENCODER)
     frames = AcousticModel(tmp_path, threads=1).encode(read_audio(EXAMPLE[0]).samples)
     assert (frames.frozen.shape[1], frames.tuned.shape[1]) == (frozen, 106)

@@ -8,10 +8,10 @@ import pytest
 from planted import planted
 
 from legato import Assessor
-from legato.acoustics.description import Costs, EvidenceThresholds
+from legato.acoustics.description import Costs, EvidenceThresholds, read_encoder_description
 from legato.acoustics.sounds import ANY_SPEECH
 from legato.alignment.reading import align_reading
-from legato.alignment.script import script_fit
+from legato.alignment.script import align_learner, is_a_reading, script_fit
 from legato.corpus.layouts import read_corpus
 from legato.text import read_prompt
 from legato.training.script_trials import merit_of
@@ -47,11 +47,35 @@ def test_a_wrong_word_leaves_its_neighbours_boundaries_alone(said):
 
 def test_the_poorest_readers_are_assessed_with_their_own_prompt_and_not_with_another(corpora):
     entries = [entry for entry in read_corpus(corpora / "speechocean762") if entry.columns["split"] == "train"]
-    poor = [entry for entry in entries if float(entry.columns["total"]) < 2.5]
-    assessor = Assessor(threads=1)
-    assert np.mean([assessor.assess(entry.audio, entry.text).status == "ok" for entry in poor]) >= 0.92
-    others = zip(poor[::2], entries[::50], strict=False)
+    poor, assessor = [entry for entry in entries if float(entry.columns["total"]) < 4.5], Assessor(threads=1)
+    assert np.mean([assessor.assess(entry.audio, entry.text).status == "ok" for entry in poor[::2]]) >= 0.93
+    others = zip(poor[::5], entries[::50], strict=False)
     assert np.mean([assessor.assess(entry.audio, other.text).status == "ok" for entry, other in others]) <= 0.15
+
+
+def test_speech_that_is_like_no_sound_is_a_try_where_clear_speech_is_another_text():
+    encoder, prompt = read_encoder_description(), read_prompt("The chief should choose a huge fish.")
+    own = planted([(phone, 10) for word in prompt.words for phone in word.citation])
+    other = planted([(phone, 10) for phone in "W IH1 N D OW0 M AA1 R B AH0 L L AO1 N D R IY0 G OW1".split()])  # noqa: SIM905
+    vague = np.log(0.15 * np.exp(own) + 0.85 * np.exp(other).mean(axis=0)).astype(np.float32)
+    mumbled, clear = (
+        is_a_reading(scores, align_learner(scores, prompt, len(scores), encoder), prompt, len(scores), encoder)
+        for scores in (vague, other)
+    )
+    assert (mumbled, clear) == (True, False)
+
+
+def test_a_word_that_a_struggling_reader_had_no_time_for_stays_skipped():
+    fitted = read_encoder_description()
+    unmatched = dict.fromkeys(("least_match", "long_match_share", "opening_share"), 1.1)
+    encoder = replace(fitted, evidence=replace(fitted.evidence, **unmatched))
+    prompt, scores = (
+        read_prompt("green table silver wagon valley"),
+        planted("G R IY1 N T EY1 B AH0 L W AE1 G AH0 N V AE1 L IY0"),
+    )
+    found = align_learner(scores, prompt, len(scores), encoder)
+    assert list(found.places) == [0, 1, 3, 4]
+    assert is_a_reading(scores, found, prompt, len(scores), encoder)
 
 
 def test_the_fit_never_asks_less_of_a_short_match_than_of_a_long_one():

@@ -58,8 +58,12 @@ class Evidence:
             return "no_speech"
         if self._aligned_by_user:
             return "ok"
-        spoken, least = int(self._speaking.sum()), speech.encoder.evidence
-        return "ok" if is_a_reading(speech.scores, speech.alignment, speech.prompt, spoken, least) else "off_script"
+        spoken = int(self._speaking.sum())
+        return (
+            "ok"
+            if is_a_reading(speech.scores, speech.alignment, speech.prompt, spoken, speech.encoder)
+            else "off_script"
+        )
 
     @cached_property
     def unscored(self) -> str | None:

@@ -19,6 +19,8 @@ EDGE = 5
 """Frames. Speech that comes so near to where the sound stops was broken off."""
 ABSENT = 5.0
 """The mean GOP cost of a phone that is not there. One that is there fits less well than usual at the very edge."""
+SQUEEZED = 2
+"""Frames: the least that the search gives a phone."""
 FADED_DB = 20.0
 """A voice this far under its usual level has died away by itself."""
 
@@ -69,13 +71,23 @@ def _is_broken(
 ) -> bool:
     """Whether a loss lies inside the word, or beside an outer phone of it that is not there."""
     first, last = phones[0], phones[-1]
-    lacks_start, lacks_end = (gop_costs[phone.start : phone.end].mean() > ABSENT for phone in (first, last))
+    lacks_start, lacks_end = (_lacks_first(inwards, gop_costs) for inwards in (phones, phones[::-1]))
     return any(
         (first.start < start and end < last.end and start < end)
         or (lacks_start and start - EDGE <= first.start <= end + EDGE)
         or (lacks_end and start - EDGE <= last.end <= end + EDGE)
         for start, end in losses
     )
+
+
+def _lacks_first(phones: Sequence[AlignedPhone], gop_costs: NDArray[np.float32]) -> bool:
+    """Phones that are not there are squeezed against the edge, where one may fit by chance."""
+    for phone in phones:
+        if gop_costs[phone.start : phone.end].mean() > ABSENT:
+            return True
+        if phone.end - phone.start > SQUEEZED:
+            break
+    return False
 
 
 def _opens_in_speech(loud: NDArray[np.bool_], spoken: NDArray[np.bool_]) -> bool:

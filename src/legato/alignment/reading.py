@@ -85,7 +85,7 @@ def _with_swallowed(
         if any(segment.blended or segment.contracted for segment in around):
             continue
         spare = sum(max(s.end - s.start - LONGEST_WEAK_VOWEL, 0) for s in around if s.phone and IS_WEAK_VOWEL[s.sound])
-        if _could_hold(spare, prompt.words[before + 1 : after]):
+        if could_hold(spare, prompt.words[before + 1 : after]):
             segments = [
                 *segments[: rows[0]],
                 *_attempt(around, scores, prompt, words, costs),
@@ -105,7 +105,7 @@ def _with_stumbles(
         last = segments[after].word if after < len(segments) else stop.word
         if gap and 0 < last - first <= LONGEST_STUMBLE:
             unscripted = sum(_speech_in(segment, scores) for segment in gap)
-            if _could_hold(unscripted, prompt.words[first:last]):
+            if could_hold(unscripted, prompt.words[first:last]):
                 gap = _attempt(gap, scores, prompt, range(first, last), costs)
         yield from gap
         yield from segments[after : after + 1]
@@ -118,7 +118,7 @@ def _speech_in(segment: AlignedPhone, scores: Matrix) -> int:
     return frames_of_speech(scores[segment.start : segment.end])
 
 
-def _could_hold(frames: int, words: Sequence[PromptWord]) -> bool:
+def could_hold(frames: int, words: Sequence[PromptWord]) -> bool:
     return frames >= FRAMES_PER_ATTEMPTED_PHONE * sum(len(word.citation) for word in words)
 
 

@@ -5,9 +5,9 @@ from math import inf, log2, sqrt
 
 from legato.acoustics.description import Costs, EncoderDescription, EvidenceThresholds
 from legato.acoustics.spectra import Matrix
-from legato.alignment.aligner import Alignment, align
+from legato.alignment.aligner import Alignment, align, moved
 from legato.alignment.fit import PromptMatch, frames_of_speech, gop_cost, likeness, match
-from legato.alignment.reading import SHORT_TEXT, WIDEST_SEARCH, align_reading, every_word
+from legato.alignment.reading import SHORT_TEXT, WIDEST_SEARCH, align_reading, could_hold, every_word
 from legato.text.words import Prompt
 
 SHORT_SENTENCE = range(2, 5)
@@ -65,28 +65,67 @@ def script_fit(scores: Matrix, alignment: Alignment, prompt: Prompt, speech_fram
     return ScriptFit(count, found, likeness(scores, gop_costs, alignment, speech_frames), cost)
 
 
+def reading_fit(
+    scores: Matrix, alignment: Alignment, prompt: Prompt, speech_frames: int, encoder: EncoderDescription
+) -> ScriptFit:
+    """With the likeness of a try at every word, where that is the greater."""
+    own, tried = (
+        script_fit(scores, each, prompt, speech_frames)
+        for each in (alignment, _align_struggle(scores, prompt, encoder.costs))
+    )
+    return replace(max(own, tried, key=lambda fit: fit.resemblance(encoder.evidence.gop_weight)), match=own.match)
+
+
 def is_a_reading(
+    scores: Matrix, alignment: Alignment, prompt: Prompt, speech_frames: int, encoder: EncoderDescription
+) -> bool:
+    """Most readings match well enough, and are spared a second search."""
+    if not alignment.places:
+        return False
+    if _matches(scores, alignment, prompt, speech_frames, encoder.evidence):
+        return True
+    return reading_fit(scores, alignment, prompt, speech_frames, encoder).is_on_script(encoder.evidence)
+
+
+def align_learner(scores: Matrix, prompt: Prompt, speech_frames: int, encoder: EncoderDescription) -> Alignment:
+    """The search skips words that are said very badly. Where that leaves too few, each is taken as tried.
+
+    A word is still skipped if there was no time to try it in.
+    """
+    found = align_reading(scores, prompt, encoder.costs)
+    if len(found.places) == len(prompt.words) or _matches(scores, found, prompt, speech_frames, encoder.evidence):
+        return found
+    tried = _align_struggle(scores, prompt, encoder.costs)
+    if not script_fit(scores, tried, prompt, speech_frames).resembles(encoder.evidence):
+        return found
+    kept = [
+        index
+        for index, word in enumerate(prompt.words)
+        if index in found.places or could_hold(sum(phone.end - phone.start for phone in tried.phones(index)), [word])
+    ]
+    if len(kept) in (0, len(prompt.words)):
+        return tried
+    rest = align(scores, Prompt("", tuple(prompt.words[index] for index in kept)), _struggling(encoder.costs), inf)
+    return Alignment(tuple(moved(rest, 0, kept)))
+
+
+def _matches(
     scores: Matrix, alignment: Alignment, prompt: Prompt, speech_frames: int, least: EvidenceThresholds
 ) -> bool:
-    """Most readings match well enough, and are spared the measure of their likeness."""
-    found = match(gop_cost(scores, alignment), alignment, prompt, speech_frames) if alignment.places else None
-    if found and ScriptFit(len(prompt.words), found).is_on_script(least):
-        return True
-    return script_fit(scores, alignment, prompt, speech_frames).is_on_script(least)
+    if not alignment.places:
+        return False
+    return ScriptFit(
+        len(prompt.words), match(gop_cost(scores, alignment), alignment, prompt, speech_frames)
+    ).is_on_script(least)
 
 
-def align_struggle(scores: Matrix, prompt: Prompt, costs: Costs) -> Alignment:
+def _align_struggle(scores: Matrix, prompt: Prompt, costs: Costs) -> Alignment:
     """As a try at every word. It is empty for a prompt that is too short or too long to be judged so."""
     count = len(prompt.words)
     if not SHORT_SENTENCE.start <= count <= SHORT_TEXT or count * len(scores) > WIDEST_SEARCH:
         return Alignment(())
-    return align(scores, prompt, replace(every_word(costs), unscripted=UNSCRIPTED_IN_STRUGGLE), inf)
+    return align(scores, prompt, _struggling(costs), inf)
 
 
-def align_learner(scores: Matrix, prompt: Prompt, speech_frames: int, encoder: EncoderDescription) -> Alignment:
-    """The search skips words that are said very badly. Where that leaves too few, they may all have been tried."""
-    found = align_reading(scores, prompt, encoder.costs)
-    if is_a_reading(scores, found, prompt, speech_frames, encoder.evidence):
-        return found
-    tried = align_struggle(scores, prompt, encoder.costs)
-    return tried if script_fit(scores, tried, prompt, speech_frames).resembles(encoder.evidence) else found
+def _struggling(costs: Costs) -> Costs:
+    return replace(every_word(costs), unscripted=UNSCRIPTED_IN_STRUGGLE)

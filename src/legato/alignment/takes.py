@@ -15,7 +15,7 @@ from legato.alignment.aligner import Alignment, align, moved
 from legato.alignment.fit import gop_cost, phone_credits
 from legato.alignment.network import NO_WORD
 from legato.alignment.reading import LONGEST_STUMBLE, SHORT_TEXT, SKIPPING_ALL, align_reading, every_word
-from legato.alignment.script import ScriptFit, align_learner, script_fit
+from legato.alignment.script import ScriptFit, reading_fit
 from legato.text.words import Prompt
 
 TALK = ANY_SPEECH + 1
@@ -194,12 +194,12 @@ class _Finder:
 
     def fit(self, span: _Span) -> ScriptFit:
         scores, spoken = self._scores[span.start : span.end], self.spoken(span.start, span.end)
-        found = align_learner(scores, self._prompt, spoken, self._encoder)
+        found = align_reading(scores, self._prompt, self._encoder.costs)
         # Some words of any sentence are like some of another's. Speech that runs on from them counts against them.
         before, after = max(span.start - EDGE_SLIP, 0), min(span.end + EDGE_SLIP, len(self._scores))
         running_on = self.spoken(before, span.start) * (span.words_start - span.start < PAUSE // 2)
         running_on += self.spoken(span.end, after) * (span.end - span.words_end < PAUSE // 2)
-        fit = script_fit(scores, found, self._prompt, spoken + running_on)
+        fit = reading_fit(scores, found, self._prompt, spoken + running_on, self._encoder)
         return replace(fit, chances=self.spoken(0, len(self._scores)) / max(spoken, 1))
 
     def stands_out(self, span: _Span) -> bool:

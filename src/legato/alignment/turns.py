@@ -14,7 +14,7 @@ from legato.acoustics.spectra import Matrix
 from legato.alignment.aligner import Alignment
 from legato.alignment.emissions import FLOOR
 from legato.alignment.reading import align_reading
-from legato.alignment.script import align_learner, script_fit
+from legato.alignment.script import align_learner, reading_fit
 from legato.alignment.takes import WHOLE, pause_after, pause_before
 from legato.text.words import Prompt
 
@@ -48,7 +48,7 @@ def find_model_turns(
             continue
         rest, spoken = _without(scores, turns), int(speaking.sum() - sum(speaking[t.frames].sum() for t in turns))
         again = align_learner(rest, prompt, spoken, encoder)
-        fit = script_fit(rest, again, prompt, spoken)
+        fit = reading_fit(rest, again, prompt, spoken, encoder)
         is_whole = len(again.places) >= WHOLE * len(prompt.words) and fit.is_on_script(encoder.evidence)
         if is_whole and fit.match.mutual > most:
             best, most = turns, fit.match.mutual

@@ -69,7 +69,7 @@ class _PlaceInWord(NamedTuple):
     ends_prefix: bool
 
 
-def variants_of(speech: AlignedSpeech, word: int) -> tuple[Variants, ...]:
+def variants_of(speech: AlignedSpeech, word: int) -> list[Variants]:
     """For each phone of a word that has some."""
     segments, tokens = speech.alignment.segments, speech.prompt.words[word].readings[0]
     rows = [row for row in speech.alignment.places[word] if segments[row].phone]

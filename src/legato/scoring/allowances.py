@@ -8,7 +8,7 @@ from legato.acoustics.spectra import Matrix
 from legato.alignment.aligner import AlignedPhone
 from legato.alignment.speech import AlignedSpeech
 from legato.phonetics.links import liaison_kind
-from legato.phonetics.phones import Seconds, is_vowel, unstressed
+from legato.phonetics.phones import WEAK_VOWELS, Seconds, is_vowel, unstressed
 from legato.pronunciation.variants import variants_of
 from legato.text.words import CACHED_WORDS, PromptWord, Reading
 
@@ -18,6 +18,9 @@ ANOTHER_WORD = 4.0
 """The mean GOP cost of a word's phones beyond which it was not said in a native form, but replaced or left unsaid."""
 POOR_FIT = 1.5
 """A phone's GOP cost. In a word whose other phones fit no better, the experts take no variant for a native's."""
+SHORTEST_VARIED = 4
+"""Phones. In a shorter word, the others are too few to show that it was said well."""
+SYLLABIC = frozenset({"L", "M", "N", "R"})
 HEARD_AS_VARIANT = 0.6
 """The probability of all the sounds that natives say there."""
 DROPPED_FRAMES = 3
@@ -40,16 +43,19 @@ def excused(speech: AlignedSpeech, word: int, said: Sequence[AlignedPhone], gop_
 
 
 def varied(speech: AlignedSpeech, word: int, gop_costs: Sequence[float], posteriors: Matrix) -> list[bool]:
-    """For each phone of a word, whether it fits badly only because it was said, or dropped, as natives do."""
-    if max(gop_costs) < POOR_FIT:
-        return [False] * len(gop_costs)
-    flags, others = [], max(len(gop_costs) - 1, 1)
-    for said, variants, cost, heard in zip(
-        speech.alignment.phones(word), variants_of(speech, word), gop_costs, posteriors, strict=True
-    ):
-        is_dropped = variants.may_drop and said.end - said.start <= DROPPED_FRAMES and said.phone[-1] not in "12"
-        stands_alone = cost >= POOR_FIT > (sum(gop_costs) - cost) / others
-        flags.append(stands_alone and (is_dropped or heard[variants.sounds].sum() >= HEARD_AS_VARIANT))
+    """For each phone of a word, whether it is an unstressed vowel that fits badly only as natives' vowels do there.
+
+    Such a vowel is weakened, as in *rosé*, or gives its syllable to a neighbour, as in *g'rage*.
+    """
+    flags = [False] * len(gop_costs)
+    if len(gop_costs) < SHORTEST_VARIED or max(gop_costs) < POOR_FIT:
+        return flags
+    phones = speech.alignment.phones(word)
+    for row, (said, variants, cost) in enumerate(zip(phones, variants_of(speech, word), gop_costs, strict=True)):
+        if said.phone[-1] in "02" and cost >= POOR_FIT > (sum(gop_costs) - cost) / (len(phones) - 1):
+            has_heir = any(other.phone in SYLLABIC for other in phones[max(row - 1, 0) : row + 2])
+            is_dropped = has_heir and said.phone in WEAK_VOWELS and said.end - said.start <= DROPPED_FRAMES
+            flags[row] = is_dropped or posteriors[row, variants.sounds].sum() >= HEARD_AS_VARIANT
     return flags
 
 

@@ -16,7 +16,7 @@ from legato.alignment.emissions import emissions
 from legato.alignment.evidence import LEAST_SPEECH
 from legato.alignment.fit import speaking
 from legato.alignment.reading import align_reading
-from legato.alignment.script import SHORT_SENTENCE, ScriptFit, align_struggle, script_fit
+from legato.alignment.script import SHORT_SENTENCE, ScriptFit, reading_fit
 from legato.alignment.takes import best_fit
 from legato.evaluation.minimal_pairs import minimal_pairs
 from legato.text import read_prompt
@@ -65,6 +65,7 @@ def held_out_sample(speech: Sequence[Utterance]) -> list[Utterance]:
 def script_trials(speech: Sequence[Utterance], model: AcousticModel, costs: Costs) -> Trials:
     """Too few poor readers are held out, so theirs are the only recordings that the encoder may have learnt from."""
     rng, trials, sample = np.random.default_rng(0), defaultdict(list), held_out_sample(speech)
+    encoder = replace(model.description, costs=costs, evidence=EvidenceThresholds(gop_weight=GOP_WEIGHT))
     texts = [_spellings(utterance) for utterance in sample]
     heard = [model.encode(utterance.samples()).probabilities for utterance in sample]
     for utterance, own, whole in zip(sample, texts, heard, strict=True):
@@ -72,11 +73,11 @@ def script_trials(speech: Sequence[Utterance], model: AcousticModel, costs: Cost
         others = [unlike[row] for row in rng.integers(len(unlike), size=PASSAGE)]
         for name, probabilities, words in _cases(utterance, whole, others, model, costs, rng):
             if speaking(probabilities).sum() >= LEAST_SPEECH:
-                trials[name].append(_fit(probabilities, words, costs))
-    for name, fit in _amid_talk(sample, heard, replace(model.description, costs=costs), rng):
+                trials[name].append(_fit(probabilities, words, encoder))
+    for name, fit in _amid_talk(sample, heard, encoder, rng):
         trials[name].append(fit)
     for utterance in _spread([u for u in speech if _is_poor(u)], POOR_READERS):
-        trials[POOR].append(_fit(model.encode(utterance.samples()).probabilities, _spellings(utterance), costs))
+        trials[POOR].append(_fit(model.encode(utterance.samples()).probabilities, _spellings(utterance), encoder))
     return trials
 
 
@@ -158,12 +159,9 @@ def _amid_talk(
             yield name, best_fit(emissions(probabilities), speaking(probabilities), prompt, encoder)
 
 
-def _fit(probabilities: Matrix, words: Sequence[str], costs: Costs) -> ScriptFit:
-    """With the likeness that `align_learner` would fall back on."""
+def _fit(probabilities: Matrix, words: Sequence[str], encoder: EncoderDescription) -> ScriptFit:
     scores, prompt, spoken = emissions(probabilities), _prompt(" ".join(words)), int(speaking(probabilities).sum())
-    fit = script_fit(scores, align_reading(scores, prompt, costs), prompt, spoken)
-    tried = script_fit(scores, align_struggle(scores, prompt, costs), prompt, spoken)
-    return replace(max(fit, tried, key=lambda each: each.resemblance(GOP_WEIGHT)), match=fit.match)
+    return reading_fit(scores, align_reading(scores, prompt, encoder.costs), prompt, spoken, encoder)
 
 
 def _spellings(utterance: Utterance) -> list[str]:

@@ -44,7 +44,10 @@ from legato.training.script_trials import (
 )
 from legato.training.speech import Utterance
 
+USUAL_COSTS = {"skip": 16.0, "unscripted": 46.0, "first_try": 46.0}
 COST_STEPS = {"skip": 4.0, "unscripted": 8.0, "first_try": 8.0}
+LEAST_SLIP_GAIN = 0.03
+"""Four false slips in the sample. The merit is flat near its top, and a smaller gain is chance."""
 THRESHOLD_STEPS = {
     **dict.fromkeys(("least_match", "least_short_match", "least_word_likeness"), 0.04),
     **dict.fromkeys(("opening_share", "long_match_share", "luck"), 0.04),
@@ -59,7 +62,7 @@ SLIP_WEIGHTS = {
     WELL_SAID_SKIPPED: -4.0,
 }
 """Each is a share of recordings. A false slip weighs as much as a miss of each kind, and a false skip twice that."""
-WITHHELD = 0.1
+WITHHELD = 0.15
 
 Settings = TypeVar("Settings", Costs, EvidenceThresholds)
 Rates = dict[str, float]
@@ -80,9 +83,9 @@ def fit_thresholds(speech: Sequence[Utterance], folder: Path) -> None:
     """Rewrites the description in an encoder's folder. The result does not depend on the costs that it had."""
     model = AcousticModel(folder, threads=1)
     readings = encode_held_out(speech, model)
-    start = replace(model.description.costs, **{name: getattr(Costs(), name) for name in COST_STEPS})
+    start = replace(model.description.costs, **USUAL_COSTS)
     slips = cache(lambda costs: slip_rates(readings, costs))
-    costs = coordinate_search(start, COST_STEPS, lambda costs: _slip_merit(slips(costs)))
+    costs = coordinate_search(start, COST_STEPS, lambda costs: _slip_merit(slips(costs)), least_gain=LEAST_SLIP_GAIN)
     _report(costs, slips(start), slips(costs))
     evidence = fit_evidence(speech, model, costs)
     write_json(folder / ENCODER_DESCRIPTION, replace(model.description, costs=costs, evidence=evidence))
@@ -114,15 +117,19 @@ def least_confidence(sample: Sequence[Utterance], model: AcousticModel) -> float
 
 
 def coordinate_search(
-    start: Settings, steps: Mapping[str, float], merit: Callable[[Settings], float], rounds: int = 2
+    start: Settings,
+    steps: Mapping[str, float],
+    merit: Callable[[Settings], float],
+    rounds: int = 2,
+    least_gain: float = 0.0,
 ) -> Settings:
-    """Each field in turn moves for as long as that raises the merit. Each round halves the steps."""
+    """Each field in turn moves while that raises the merit by over `least_gain`. Each round halves the steps."""
     best = start
     for number in range(rounds):
         for name, step in steps.items():
             for change in (step / 2**number, -step / 2**number):
                 while (value := round(getattr(best, name) + change, 4)) > 0:
-                    if merit(moved := replace(best, **{name: value})) <= merit(best):
+                    if merit(moved := replace(best, **{name: value})) <= merit(best) + least_gain:
                         break
                     best = moved
     return best

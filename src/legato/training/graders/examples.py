@@ -20,6 +20,7 @@ from legato.assessment import TOP_SCORE
 from legato.audio import Recording, Samples
 from legato.corpus.ratings import RIGHT, SentenceMarks, read_ratings
 from legato.errors import InputError
+from legato.evaluation.classrooms import BABBLE_DB, BABBLE_VOICES, under_babble
 from legato.evaluation.degradation import Random, at_speed, at_tempo, degraded
 from legato.evaluation.grade_corpus import FeatureCache
 from legato.scoring.grader import MARKED
@@ -37,6 +38,8 @@ WORD_WITH_MISTAKE = 5.0
 TEMPOS = {"faster": (1.15, 1.4), "slower": (0.6, 0.85)}
 SPEEDS = {"faster": (1.1, 1.2), "slower": (0.85, 0.9)}
 TAPE_SHARE = 0.35
+BABBLE_SHARE = 0.08
+"""Of the degraded copies. Without them, other voices would lower the reader's scores."""
 LEARNERS_CHANGES: tuple[Condition, ...] = ("degraded", "degraded", "degraded", "faster", "slower")
 
 log = logging.getLogger(__name__)
@@ -120,6 +123,8 @@ def _changed(utterance: Utterance, condition: Condition, other: Utterance, rng: 
         if rng.random() < TAPE_SHARE:
             return at_speed(samples, rng.uniform(*SPEEDS[condition]))
         return at_tempo(samples, rng.uniform(*TEMPOS[condition]))
+    if condition == "degraded" and rng.random() < BABBLE_SHARE:
+        return under_babble(clean, [other.samples()] * BABBLE_VOICES, rng.uniform(*BABBLE_DB), rng)
     while condition == "degraded" and samples is clean:
         samples = degraded(clean, other.samples(), rng)
     return samples.astype(np.float32)

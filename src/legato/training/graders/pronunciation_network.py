@@ -83,7 +83,8 @@ class PronunciationNetwork(nn.Module):
         Axes are counted from the last, since a `_Committee` puts one more in front.
         """
         states = self.states((states - self.state_mean) * self.state_scale) / 4
-        word, stretch = _averaging(in_word), _averaging(in_stretch)
+        # A varied phone sounds like a gross mistake, so it is hidden from its word.
+        word, stretch = _averaging(in_word * (1 - (1 - EXCUSED_SHARE) * varied)), _averaging(in_stretch)
         fitting = (GROSS_GOP_COST - in_word.T @ (word @ cues[:, COLUMN["gop_cost"]])).mul(3).sigmoid() + 0.01
         target = recognised.gather(1, sounds[:, None]).clamp(min=-12) / 3
         cues, posteriors = ((cues - self.cue_mean) * self.cue_scale).clamp(-5, 5), 3 * posteriors.sqrt()
