@@ -1,6 +1,7 @@
 """Recordings as classrooms make them: two readings, talk around one, lost sound, and boundaries that do not fit."""
 
 import json
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -109,10 +110,24 @@ def test_of_each_line_that_is_repeated_the_first_reading_is_the_models(sizes, ma
     rng = np.random.default_rng(seed)
     lines = [rng.permutation(WORDS)[:size].tolist() for size in sizes]
     turns, starts = turns_in([line for line in lines for _ in range(2)], lines, mark)
-    assert [len(turn.words) for turn in turns] == sizes
-    for turn, start, answer in zip(turns, starts[::2], starts[1::2], strict=False):
-        assert start - 64 <= turn.frames.start <= start
-        assert answer - 64 <= turn.frames.stop <= answer
+    assert kept_parts(turns, starts) == [False, True] * len(lines)
+
+
+def kept_parts(turns, starts):
+    """For each part, whether it is left in. None where a cut runs through it."""
+    kept = np.ones(starts[-1], bool)
+    for turn in turns:
+        kept[turn.start : turn.stop] = False
+    return [{0.0: False, 1.0: True}.get(kept[start : end - 64].mean()) for start, end in pairwise(starts)]
+
+
+@pytest.mark.parametrize(
+    "order", ["aAbcC", "aAbB", "aaAbbBccC", "-aA-bB-cC-", "abcaAbBcC"], ids=["skip", "stop", "thrice", "talk", "whole"]
+)
+def test_only_the_learners_turns_are_left_of_a_lesson(order):
+    parts = {"a": WORDS[:5], "b": WORDS[5:10], "c": WORDS[10:], "-": TALK}
+    turns, starts = turns_in([parts[name.lower()] for name in order], [parts[name] for name in "abc"])
+    assert kept_parts(turns, starts) == [name.isupper() for name in order]
 
 
 @pytest.mark.parametrize("order", ["abcabc", "aabc", "a-b-c-", "abc"])
@@ -133,7 +148,26 @@ def test_a_learner_who_repeats_sentence_by_sentence_gets_their_own_grade(assess,
     assert model.scores.total > alone.scores.total + 1
     assert both.scores.total == pytest.approx(alone.scores.total, abs=0.4)
     assert both.scores.fluency == pytest.approx(alone.scores.fluency, abs=0.5)
+    assert both.rhythm.speech_rate == pytest.approx(alone.rhythm.speech_rate, rel=0.15)
     assert IN_TURNS in both.warnings
+
+
+def test_labels_that_neither_voice_reads_are_left_out_of_a_lesson_in_turns(assess, samples, plain):
+    first, second = np.split(samples, [at((plain.words[5].end + plain.words[6].start) / 2)])
+    quiet = np.zeros(SAMPLE_RATE // 2)
+    text = "Anna: We can meet at the station\nTom: and pick up a cup of coffee for the train."
+    result = assess(first, quiet, first, quiet, second, quiet, second, text=text)
+    assert IN_TURNS in result.warnings
+    assert [word.status for word in result.words] == ["said"] * len(plain.words)
+
+
+def test_a_crowd_with_no_reader_in_it_gets_no_score(assess, corpora):
+    voices = [
+        np.resize(read_audio(entry.audio).samples, at(3)) for entry in read_corpus(corpora / "speechocean762")[:1600:50]
+    ]
+    crowds = [np.mean(voices[start : start + 8], axis=0) for start in range(0, len(voices), 8)]
+    texts = ["Good morning", "I am fine", "How are you", "We are at home now", "I like it a lot"]
+    assert sum(assess(crowd, text=text).scores is not None for crowd in crowds for text in texts) <= 1
 
 
 def test_a_fresh_start_from_the_top_costs_nothing(assess, samples, plain):

@@ -11,6 +11,9 @@ from legato.audio import SAMPLE_RATE, Recording, read_audio
 from legato.corpus.layouts import read_corpus
 from legato.evaluation.degradation import MILD_CHANGES, at_tempo
 from legato.runtime import DATA
+from legato.text import read_prompt
+from legato.voice.delivery import fluent_script
+from legato.voice.piper import Voice
 
 TEXT = (DATA / "example.txt").read_text("utf-8").strip()
 ACCENT_ARCHIVE = Path(__file__).parents[2] / "models" / "accent-archive"
@@ -156,3 +159,15 @@ def test_the_first_language_is_guessed_only_with_its_model(corpora):
     l1 = Assessor(l1_model=ACCENT_ARCHIVE, threads=1).assess(spanish.audio, spanish.text).l1
     assert sorted(l1) == ["arabic", "dutch", "french", "korean", "mandarin", "spanish"]
     assert (next(iter(l1)), sum(l1.values())) == ("spanish", pytest.approx(1, abs=0.001))
+
+
+def test_a_native_who_swallows_the_first_vowel_of_garage_is_not_marked_down(assessor, corpora):
+    [entry] = [entry for entry in read_corpus(corpora / "timit-sample") if "garage" in entry.text]
+    assert next(word for word in assessor.assess(entry.audio, entry.text).words if word.text == "garage").score > 9
+
+
+@pytest.mark.parametrize(("said", "is_right"), [("R OW0 Z EY1", True), ("R AH0 Z EY1", True), ("R OY2 Z EY1", False)])
+def test_an_unstressed_vowel_may_be_weakened_but_not_replaced(assessor, said, is_right):
+    script = fluent_script(read_prompt("We had rosé for lunch."))
+    spoken = Voice().say([*script[:2], tuple(said.split()), *script[3:]])
+    assert (assessor.assess(Recording(spoken), "We had rosé for lunch.").words[2].score > 9) == is_right

@@ -73,7 +73,7 @@ class EvidenceThresholds:
     luck: float = 0.14
     """What each doubling of the talk around a reading adds to those thresholds, over the root of its credit."""
     least_confidence: float = 0.45
-    """The encoder's `confidence` under which a noisy recording gets no scores."""
+    """The encoder's `confidence` under which a recording gets no scores."""
     worst_given_excess: float = 1.5
     """By how much the mean GOP cost of a user's phones, by broad class, may exceed that of the search's phones."""
     worst_gop_cost: float = 3.0

@@ -23,7 +23,7 @@ class Frames:
     probabilities: Matrix
     spectra: NDArray[np.float16]
     frozen: NDArray[np.float16]
-    """The states of Whisper's own second layer. One row serves two frames."""
+    """The states of Whisper's own second layer, as nearly as the encoder copies them. One row serves two frames."""
     tuned: NDArray[np.float16]
     """The states of the last layer, which has been tuned to tell phones apart. One row serves two frames."""
     phones: NDArray[np.float16]

@@ -7,7 +7,7 @@ from legato.acoustics.frames import Frames
 from legato.acoustics.quality import above_background, clipped_share, contrast
 from legato.acoustics.spectra import Matrix
 from legato.alignment.fit import confidence, gop_cost, speaking
-from legato.alignment.script import is_a_reading
+from legato.alignment.script import is_a_reading, matches
 from legato.alignment.speech import AlignedSpeech
 from legato.assessment import Status
 from legato.phonetics.phones import Seconds
@@ -21,6 +21,8 @@ NOTEWORTHY_SHARE = 0.2
 """Of the speech."""
 NOISY_DB, DROWNED_DB = 12.0, 5.0
 """How far the speech stands above its pauses. Scores may be out under the first, and mostly are under the second."""
+STRUGGLE_CONFIDENCE = 0.05
+"""How much more `confidence` a reading needs that only resembles its prompt. A crowd's murmur resembles any prompt."""
 MOST_HIDDEN = 0.05
 """The share of a noisy reading's words that may go unheard. Nobody can tell whether they were said."""
 MOST_MISSING = 0.05
@@ -56,7 +58,7 @@ class Evidence:
         speech = self._speech
         if not has_speech(speech.frames) or not speech.prompt.words:
             return "no_speech"
-        if self._aligned_by_user:
+        if self._matches:
             return "ok"
         spoken = int(self._speaking.sum())
         return (
@@ -117,13 +119,20 @@ class Evidence:
 
     @cached_property
     def _is_drowned(self) -> bool:
-        if not self.is_noisy:
-            return False
         speech = self._speech
-        return (
-            self._above_background < DROWNED_DB
-            or len(speech.alignment.places) + len(speech.lost) < (1 - MOST_HIDDEN) * len(speech.prompt.words)
-            or confidence(speech.frames.probabilities) < speech.encoder.evidence.least_confidence
+        least = speech.encoder.evidence.least_confidence + (0 if self._matches else STRUGGLE_CONFIDENCE)
+        if confidence(speech.frames.probabilities) < least:
+            return True
+        heard = len(speech.alignment.places) + len(speech.lost)
+        return self.is_noisy and (
+            self._above_background < DROWNED_DB or heard < (1 - MOST_HIDDEN) * len(speech.prompt.words)
+        )
+
+    @cached_property
+    def _matches(self) -> bool:
+        speech = self._speech
+        return self._aligned_by_user or matches(
+            speech.scores, speech.alignment, speech.prompt, int(self._speaking.sum()), speech.encoder.evidence
         )
 
     @cached_property

@@ -85,8 +85,8 @@ def likeness(scores: Matrix, gop_costs: Matrix, alignment: Alignment, speech_fra
 
 def confidence(probabilities: Matrix) -> float:
     """The mean probability of the likeliest sound, over the speech. An accent lowers it far less than noise does."""
-    sounds = probabilities.reshape(len(probabilities), -1, STATES_PER_PHONE).sum(axis=2)
-    return float(sounds.max(axis=1)[speaking(probabilities)].mean())
+    first, middle, last = (probabilities[:, state::STATES_PER_PHONE] for state in range(STATES_PER_PHONE))
+    return float((first + middle + last).max(axis=1)[speaking(probabilities)].mean())
 
 
 def frames_of_speech(scores: Matrix) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -18,9 +19,9 @@ from legato.alignment.given import read_alignment
 from legato.alignment.losses import find_losses
 from legato.alignment.offset import find_offset
 from legato.alignment.script import align_learner
-from legato.alignment.speech import AlignedSpeech
+from legato.alignment.speech import AlignedSpeech, seconds
 from legato.alignment.takes import ReadingTake, find_take
-from legato.alignment.turns import ModelTurn, find_model_turns
+from legato.alignment.turns import find_model_turns
 from legato.audio import Recording, Samples
 from legato.text.words import Prompt
 
@@ -28,7 +29,7 @@ NOTEWORTHY_TALK, NOTEWORTHY_OFFSET = 50, 3
 """Frames."""
 BEGINS_LATE = "The recording begins in mid-speech, so the first words are lost. Start recording before you speak."
 CUT_OFF = "The recording was cut off, so the last words are lost. Keep recording until you have finished."
-IN_TURNS = "The text is read twice, line by line. Only the second reading of each line was assessed."
+IN_TURNS = "The text is read twice, line by line. Only the last reading of each line was assessed."
 
 Encode = Callable[[Samples], Frames]
 
@@ -44,33 +45,32 @@ def align_all(samples: Samples, frames: Frames, prompt: Prompt, encoder: Encoder
 
 def the_reading(speech: AlignedSpeech, recording: Recording, prompt: Prompt, encode: Encode) -> AlignedSpeech:
     """The rest is silenced and the sound encoded again, since other voices change how the encoder hears this one."""
-    spoken = speaking(speech.frames.probabilities)
-    if turns := find_model_turns(speech.scores, spoken, speech.alignment, speech.prompt, speech.encoder):
-        speech = _without_model(speech, turns, encode)
-        prompt = speech.prompt
-        spoken = speaking(speech.frames.probabilities)
-    if take := find_take(speech.scores, spoken, speech.alignment, speech.prompt, speech.encoder):
-        samples, kept = np.zeros(len(speech.samples), np.float32), slice(take.start * HOP, take.end * HOP)
-        samples[kept] = speech.samples[kept]
-        left_out = int(spoken.sum() - spoken[take.start : take.end].sum())
-        warnings = (*speech.warnings, *_take_warnings(take, left_out))
-        speech = replace(
-            align_all(samples, encode(samples), prompt, speech.encoder), turn_ends=speech.turn_ends, warnings=warnings
-        )
-        recording = replace(recording, is_cut_off=recording.is_cut_off and not spoken[take.end :].any())
+    spoken, encoder = speaking(speech.frames.probabilities), speech.encoder
+    if turns := find_model_turns(speech.scores, spoken, speech.alignment, prompt, encoder):
+        silenced, warnings = turns, [IN_TURNS]
+    elif take := find_take(speech.scores, spoken, speech.alignment, speech.prompt, encoder):
+        silenced = [range(take.start), range(take.end, len(spoken) + 1)]
+        warnings = _take_warnings(take, int(spoken.sum() - spoken[take.start : take.end].sum()))
+    else:
+        silenced, warnings = [], []
+    if silenced:
+        samples = speech.samples.copy()
+        for frames in silenced:
+            samples[frames.start * HOP : frames.stop * HOP] = 0
+        speech = _with_turns(align_all(samples, encode(samples), prompt, encoder), turns)
+        ends_in_other_speech = silenced[-1].stop >= len(spoken) and spoken[silenced[-1].start :].any()
+        recording = replace(recording, is_cut_off=recording.is_cut_off and not ends_in_other_speech)
     losses = find_losses(speech, recording)
-    warnings = (*speech.warnings, *[BEGINS_LATE] * losses.begins_late, *[CUT_OFF] * losses.is_cut_off)
-    return replace(speech, alignment=losses.alignment, lost=losses.words, warnings=warnings)
+    told = (*warnings, *[BEGINS_LATE] * losses.begins_late, *[CUT_OFF] * losses.is_cut_off)
+    return replace(speech, alignment=losses.alignment, lost=losses.words, warnings=told)
 
 
-def _without_model(speech: AlignedSpeech, turns: Sequence[ModelTurn], encode: Encode) -> AlignedSpeech:
+def _with_turns(speech: AlignedSpeech, turns: Sequence[range]) -> AlignedSpeech:
     """The end of a turn ends a phrase, whatever the punctuation."""
-    samples, ends = speech.samples.copy(), frozenset(turn.words.start - 1 for turn in turns)
-    for turn in turns:
-        samples[turn.frames.start * HOP : turn.frames.stop * HOP] = 0
+    speech = replace(speech, model_turns=tuple(seconds((turn.start + turn.stop) // 2) for turn in turns))
+    ends = {word for (word, _, _, end), (_, _, start, _) in pairwise(speech.phones) if speech.waits_between(end, start)}
     words = tuple(replace(w, ends_phrase=True) if i in ends else w for i, w in enumerate(speech.prompt.words))
-    speech = align_all(samples, encode(samples), replace(speech.prompt, words=words, draft=None), speech.encoder)
-    return replace(speech, turn_ends=ends, warnings=(IN_TURNS,))
+    return replace(speech, prompt=replace(speech.prompt, words=words))
 
 
 def with_boundaries(speech: AlignedSpeech, path: Path, encode: Encode) -> AlignedSpeech:
@@ -90,10 +90,10 @@ def with_boundaries(speech: AlignedSpeech, path: Path, encode: Encode) -> Aligne
     return replace(speech, alignment=found, unshifted=True, warnings=(warning,) * (abs(offset) >= NOTEWORTHY_OFFSET))
 
 
-def _take_warnings(take: ReadingTake, left_out: int) -> tuple[str, ...]:
+def _take_warnings(take: ReadingTake, left_out: int) -> list[str]:
     times = f"from {take.start * FRAME:.1f} to {take.end * FRAME:.1f} s"
     if take.is_repeat:
-        return (f"There are two readings of the text, or more. Only the last, {times}, was assessed.",)
+        return [f"There are two readings of the text, or more. Only the last, {times}, was assessed."]
     if left_out >= NOTEWORTHY_TALK:
-        return (f"Only the reading, {times}, was assessed. Other speech around it was left out.",)
-    return ()
+        return [f"Only the reading, {times}, was assessed. Other speech around it was left out."]
+    return []

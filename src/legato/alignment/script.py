@@ -82,7 +82,7 @@ def is_a_reading(
     """Most readings match well enough, and are spared a second search."""
     if not alignment.places:
         return False
-    if _matches(scores, alignment, prompt, speech_frames, encoder.evidence):
+    if matches(scores, alignment, prompt, speech_frames, encoder.evidence):
         return True
     return reading_fit(scores, alignment, prompt, speech_frames, encoder).is_on_script(encoder.evidence)
 
@@ -93,7 +93,7 @@ def align_learner(scores: Matrix, prompt: Prompt, speech_frames: int, encoder: E
     A word is still skipped if there was no time to try it in.
     """
     found = align_reading(scores, prompt, encoder.costs)
-    if len(found.places) == len(prompt.words) or _matches(scores, found, prompt, speech_frames, encoder.evidence):
+    if len(found.places) == len(prompt.words) or matches(scores, found, prompt, speech_frames, encoder.evidence):
         return found
     tried = _align_struggle(scores, prompt, encoder.costs)
     if not script_fit(scores, tried, prompt, speech_frames).resembles(encoder.evidence):
@@ -109,7 +109,7 @@ def align_learner(scores: Matrix, prompt: Prompt, speech_frames: int, encoder: E
     return Alignment(tuple(moved(rest, 0, kept)))
 
 
-def _matches(
+def matches(
     scores: Matrix, alignment: Alignment, prompt: Prompt, speech_frames: int, least: EvidenceThresholds
 ) -> bool:
     if not alignment.places:

@@ -1,6 +1,7 @@
 """A recording aligned with its prompt: what every measurement and verdict starts from."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -36,8 +37,8 @@ class AlignedSpeech:
     """Whether the boundaries are to be reported just as `alignment` has them, as a user's own are."""
     lost: frozenset[int] = frozenset()
     """The words that the recording lost, which the reader is not to be blamed for."""
-    turn_ends: frozenset[int] = frozenset()
-    """The words after which the reader waited for a model to read the next line."""
+    model_turns: tuple[Seconds, ...] = ()
+    """The middle of each time that the reader waited for a model to read a line, in order."""
     warnings: tuple[str, ...] = ()
     """What was left out of the recording, or allowed for."""
 
@@ -64,6 +65,9 @@ class AlignedSpeech:
         said = (segment for segment in self.alignment.segments if segment.phone)
         times = phone_times(self.alignment.segments, self.boundary_offsets)
         return [(segment.word, segment.phone, *span) for segment, span in zip(said, times, strict=True)]
+
+    def waits_between(self, start: Seconds, end: Seconds) -> bool:
+        return bisect_left(self.model_turns, start) < bisect_left(self.model_turns, end)
 
     def follows_on(self, word: int) -> bool:
         """Whether this word and the next were both said, with nothing but a pause between them."""

@@ -86,7 +86,7 @@ def find_take(
     if not finder.stands_out(span):
         return None
     is_repeat = finder.has_a_try(span.words_start)
-    while (later := finder.best_reading(span.words_end, total)).places:
+    while finder.may_begin(span.words_end) and (later := finder.best_reading(span.words_end, total)).places:
         again = finder.extent(later, span.words_end, total)
         is_slower = WHOLE * finder.spoken(again.start, again.end) >= finder.spoken(span.start, span.end)
         if not (is_slower or _reach(later) >= WHOLE * _reach(found)) or not finder.stands_out(again):
@@ -158,7 +158,7 @@ class _Finder:
         """Anchors keep it out of other talk. Two readings are told apart by showing the search the text twice over."""
         words, costs = self._prompt.words, self._encoder.costs
         found = found or align_reading(scores, self._prompt, costs)
-        if max(self.unscripted(Alignment(tuple(moved(found, start, range(len(words))))))[1:-1], default=0) < EDGE_SLIP:
+        if not self._is_interrupted(Alignment(tuple(moved(found, start, range(len(words)))))):
             return found
         twice = align_reading(scores, Prompt("", words * 2), costs)
         earlier = [word for word in twice.places if word < len(words)]
@@ -169,6 +169,14 @@ class _Finder:
         part, offset = max(parts, key=lambda part: len(part[0].places))
         is_whole = len(part.places) >= len(found.places) - LONGEST_STUMBLE
         return Alignment(tuple(moved(part, offset, range(len(words))))) if is_whole else found
+
+    def _is_interrupted(self, found: Alignment) -> bool:
+        """Whether much other speech lies between its words, leaving aside those that were taken from talk."""
+        if not found.places:
+            return False
+        words = self._without_strays(found, self._bursts(found.segments[0].start, found.segments[-1].end))
+        within = found.segments[found.places[words[0]].start : found.places[words[-1]].stop]
+        return max(self.unscripted(Alignment(within)), default=0) >= EDGE_SLIP
 
     def resumes(self, found: Alignment, best: Alignment) -> bool:
         """Whether `found` is the same reading as `best`, with more of it beyond an interruption."""
@@ -205,8 +213,16 @@ class _Finder:
     def stands_out(self, span: _Span) -> bool:
         return self.fit(span).is_on_script(self._encoder.evidence)
 
+    def may_begin(self, start: int) -> bool:
+        """Whether a reading is worth looking for after this frame."""
+        return len(self._prompt.words) <= SHORT_TEXT or self.has_a_try(len(self._scores), start)
+
     def has_a_try(self, stop: int, start: int = 0) -> bool:
         """Whether these frames hold a reading, or a start at one that was given up."""
+        if len(self._prompt.words) > SHORT_TEXT:
+            # To look for all of a long text in talk would take the product of their lengths.
+            opening = _Finder(self._scores, self._speaking, self._prompt.part(0, SHORT_TEXT), self._encoder)
+            return opening.has_a_try(stop, start)
         if len((best := self.best_reading(start, stop)).places) < min(FIRST_TRY_WORDS, len(self._prompt.words)):
             return False
         fit = self.fit(self.extent(best, start, stop))

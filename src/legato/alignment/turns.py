@@ -9,31 +9,36 @@ import numpy as np
 from numpy.typing import NDArray
 
 from legato.acoustics.description import Costs, EncoderDescription
-from legato.acoustics.sounds import SILENCE, STATES_PER_PHONE
 from legato.acoustics.spectra import Matrix
 from legato.alignment.aligner import Alignment
-from legato.alignment.emissions import FLOOR
 from legato.alignment.reading import align_reading
-from legato.alignment.script import align_learner, reading_fit
-from legato.alignment.takes import WHOLE, pause_after, pause_before
+from legato.alignment.script import is_a_reading
+from legato.alignment.takes import WHOLE, find_take, pause_after, pause_before
 from legato.text.words import Prompt
 
-LEAST_UNSCRIPTED = 0.3
+LEAST_UNSCRIPTED = 0.2
 """The share of the speech that one reading must leave over, for a second to be looked for."""
-SHORTEST_ANSWER = 0.5
+SHORTEST_ANSWER = 0.4
 """A repetition has this share of the speech of the line that it repeats, at least."""
+LEAST_REPEATED = 0.5
+"""The share of the lines that must be heard again, and two at least, for the recording to be one of turns."""
 _LINE_ENDS = (re.compile(r"\n"), re.compile(r"[\n.?!…]"), re.compile(r"[\n.?!…,;:—–]"))
 
 
-class ModelTurn(NamedTuple):
-    words: range
-    frames: slice
+class _Exchange(NamedTuple):
+    line: range
+    first: range
+    """The frames of its first reading."""
+    answer: range
+    """The frames of the learner's turn, which are none where the line was not answered."""
+    is_repeated: bool
+    """The answer was made out to be the line. One that was not may be a poor try at it."""
 
 
 def find_model_turns(
     scores: Matrix, speaking: NDArray[np.bool_], found: Alignment, prompt: Prompt, encoder: EncoderDescription
-) -> list[ModelTurn]:
-    """The first reading of each line, where what follows those readings is another reading of the text.
+) -> list[range]:
+    """The frames between the learner's turns. There are none unless the text was read in turns.
 
     `found` aligns the whole recording. The lines may be those of the page, sentences, or phrases.
     """
@@ -41,18 +46,14 @@ def find_model_turns(
     in_words = speaking[found.is_phone.repeat(ends - starts)].sum() if found.places else speaking.sum()
     if in_words >= (1 - LEAST_UNSCRIPTED) * speaking.sum():
         return []
-    best, most = list[ModelTurn](), 0.0
-    for lines in dict.fromkeys(_lines(prompt, ending) for ending in _LINE_ENDS):
-        turns = list(_answered(scores, speaking, prompt, lines, encoder.costs)) if len(lines) > 1 else []
-        if len(turns) < 2 or sum(len(turn.words) for turn in turns) < WHOLE * len(prompt.words):
-            continue
-        rest, spoken = _without(scores, turns), int(speaking.sum() - sum(speaking[t.frames].sum() for t in turns))
-        again = align_learner(rest, prompt, spoken, encoder)
-        fit = reading_fit(rest, again, prompt, spoken, encoder)
-        is_whole = len(again.places) >= WHOLE * len(prompt.words) and fit.is_on_script(encoder.evidence)
-        if is_whole and fit.match.mutual > most:
-            best, most = turns, fit.match.mutual
-    return best
+    splits = dict.fromkeys(_lines(prompt, ending) for ending in _LINE_ENDS)
+    lessons = (_lesson(scores, speaking, prompt, lines, encoder) for lines in splits if len(lines) > 1)
+    best = max(lessons, key=_repeated_words, default=[])
+    if not _repeated_words(best):
+        return []
+    answers = [edge for each in best if each.answer for edge in (each.answer.start, each.answer.stop)]
+    edges = [0, *answers, len(scores)]
+    return [range(start, stop) for start, stop in zip(edges[::2], edges[1::2], strict=True) if start < stop]
 
 
 def _lines(prompt: Prompt, ending: re.Pattern[str]) -> tuple[range, ...]:
@@ -65,26 +66,61 @@ def _lines(prompt: Prompt, ending: re.Pattern[str]) -> tuple[range, ...]:
     return tuple(range(first, stop) for first, stop in pairwise([0, *cuts, len(prompt.words)]))
 
 
-def _answered(
+def _lesson(
+    scores: Matrix, speaking: NDArray[np.bool_], prompt: Prompt, lines: Sequence[range], encoder: EncoderDescription
+) -> list[_Exchange]:
+    """A model may read the whole text first. Its lines then seem to have no answer, and the lesson begins later."""
+    exchanges = list(_exchanges(scores, speaking, prompt, lines, encoder))
+    if not exchanges or exchanges[0].is_repeated or not _repeated_words(exchanges):
+        return exchanges
+    start = next(exchange for exchange in exchanges if exchange.is_repeated).first.stop
+    return max(exchanges, list(_exchanges(scores, speaking, prompt, lines, encoder, start)), key=_repeated_words)
+
+
+def _repeated_words(exchanges: Sequence[_Exchange]) -> int:
+    """Zero, if too few of the lines were repeated."""
+    sizes = [len(exchange.line) for exchange in exchanges if exchange.is_repeated]
+    return sum(sizes) if len(sizes) >= max(LEAST_REPEATED * len(exchanges), 2) else 0
+
+
+def _exchanges(
+    scores: Matrix,
+    speaking: NDArray[np.bool_],
+    prompt: Prompt,
+    lines: Sequence[range],
+    encoder: EncoderDescription,
+    begin: int = 0,
+) -> Iterator[_Exchange]:
+    """An answer is the last reading of its line, without the talk around it."""
+    found_firsts = _first_readings(scores[begin:], speaking[begin:], prompt, lines, encoder.costs)
+    firsts = [(line, range(begin + frames.start, begin + frames.stop)) for line, frames in found_firsts]
+    stops = [frames.start for _, frames in firsts[1:]] + [len(scores)]
+    for (line, first), stop in zip(firsts, stops, strict=False):
+        text = prompt.part(line.start, line.stop)
+        has_answer = speaking[first.stop : stop].sum() > SHORTEST_ANSWER * speaking[first.start : first.stop].sum()
+        # Where little follows, the search may have pieced the first reading together from both.
+        start = first.stop if has_answer else min(first.start, stop - 1)
+        heard, spoken = scores[start:stop], speaking[start:stop]
+        found = align_reading(heard, text, encoder.costs)
+        take = find_take(heard, spoken, found, text, encoder)
+        if take and (has_answer or take.is_repeat):
+            yield _Exchange(line, first, range(start + take.start, start + take.end), True)
+        elif has_answer:
+            yield _Exchange(
+                line, first, range(start, stop), is_a_reading(heard, found, text, int(spoken.sum()), encoder)
+            )
+        else:
+            yield _Exchange(line, first, range(0), False)
+
+
+def _first_readings(
     scores: Matrix, speaking: NDArray[np.bool_], prompt: Prompt, lines: Sequence[range], costs: Costs
-) -> Iterator[ModelTurn]:
-    """The search is shown each line twice. It need not make out the second reading, which may be a poor one."""
+) -> Iterator[tuple[range, range]]:
+    """Each line that is heard, with its frames. The search is shown each line twice, and may find either or both."""
     twice = align_reading(scores, Prompt("", tuple(prompt.words[w] for line in lines for w in (*line, *line))), costs)
-    firsts = []
     for line in lines:
-        copies = [
-            [w for w in range(line.start + at, line.stop + at) if w in twice.places] for at in (line.start, line.stop)
-        ]
-        if said := next((copy for copy in copies if len(copy) >= WHOLE * len(line)), None):
-            firsts.append((line, twice.phones(said[0])[0].start, twice.phones(said[-1])[-1].end))
-    for (line, start, end), (_, following, _) in pairwise([*firsts, (range(0), len(scores), 0)]):
-        if speaking[end:following].sum() >= SHORTEST_ANSWER * speaking[start:end].sum():
-            yield ModelTurn(line, slice(pause_before(speaking, start), pause_after(speaking, end)))
-
-
-def _without(scores: Matrix, turns: Sequence[ModelTurn]) -> Matrix:
-    rest = scores.copy()
-    for turn in turns:
-        rest[turn.frames] = np.log(FLOOR)
-        rest[turn.frames, STATES_PER_PHONE * SILENCE : STATES_PER_PHONE * (SILENCE + 1)] = 0
-    return rest
+        copies = range(2 * line.start, line.start + line.stop), range(line.start + line.stop, 2 * line.stop)
+        heard = ([word for word in copy if word in twice.places] for copy in copies)
+        if words := next((words for words in heard if len(words) >= WHOLE * len(line)), None):
+            start, end = twice.phones(words[0])[0].start, twice.phones(words[-1])[-1].end
+            yield line, range(pause_before(speaking, start), pause_after(speaking, end))

@@ -64,7 +64,7 @@ def lexicon(
 
 @app.command()
 def acoustic(corpora: Corpora, out: Out, work: Work = Path("work")) -> None:
-    """The acoustic model. It takes about an hour on one core."""
+    """The acoustic model. It takes about 80 minutes on one core."""
     with needing("train"):
         from legato.training.acoustic.recipe import train_acoustic_model
         from legato.training.speech import training_speech

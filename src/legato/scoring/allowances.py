@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
 
+from legato.acoustics.sounds import IS_VOWEL
 from legato.acoustics.spectra import Matrix
 from legato.alignment.aligner import AlignedPhone
 from legato.alignment.speech import AlignedSpeech
@@ -22,7 +23,7 @@ SHORTEST_VARIED = 4
 """Phones. In a shorter word, the others are too few to show that it was said well."""
 SYLLABIC = frozenset({"L", "M", "N", "R"})
 HEARD_AS_VARIANT = 0.6
-"""The probability of all the sounds that natives say there."""
+"""The share, among vowels, of those that natives say there. Half of a short vowel's frames may be its neighbours'."""
 DROPPED_FRAMES = 3
 """The search must give a phone that was dropped two frames."""
 
@@ -55,7 +56,8 @@ def varied(speech: AlignedSpeech, word: int, gop_costs: Sequence[float], posteri
         if said.phone[-1] in "02" and cost >= POOR_FIT > (sum(gop_costs) - cost) / (len(phones) - 1):
             has_heir = any(other.phone in SYLLABIC for other in phones[max(row - 1, 0) : row + 2])
             is_dropped = has_heir and said.phone in WEAK_VOWELS and said.end - said.start <= DROPPED_FRAMES
-            flags[row] = is_dropped or posteriors[row, variants.sounds].sum() >= HEARD_AS_VARIANT
+            as_variant, as_vowel = (posteriors[row, sounds].sum() for sounds in (variants.sounds, IS_VOWEL))
+            flags[row] = is_dropped or as_variant >= HEARD_AS_VARIANT * max(as_vowel, 0.5)
     return flags
 
 

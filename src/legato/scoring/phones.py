@@ -139,7 +139,9 @@ def _with_hesitations(speech: AlignedSpeech, place: range) -> Iterator[Segment]:
             gap = (start - previous.end) * FRAME
             if previous.word != segment.word and speech.prompt.words[previous.word].ends_phrase:
                 # Between two stretches, or two turns, the speaker may rest for as long as they like.
-                rests = previous is segments[place.start - 1] or previous.word in speech.turn_ends
+                rests = previous is segments[place.start - 1] or speech.waits_between(
+                    seconds(previous.end), seconds(start)
+                )
                 gap = max(0.0 if rests else gap - PHRASE_PAUSE, added)
             if gap >= FRAME / 2:
                 yield Segment("pause", round(seconds(start) - gap, 2), seconds(start))

@@ -1,7 +1,9 @@
 """A recording of any length, cut into stretches of about the size of the sentences that the grader learnt from."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import accumulate
+from dataclasses import replace
+from itertools import accumulate, pairwise
 
 from legato.acoustics.sounds import ANY_SPEECH
 from legato.alignment.speech import AlignedSpeech, seconds
@@ -10,6 +12,7 @@ from legato.rhythm.intervals import Segment, timeline
 
 # Lengths are in phones.
 SHORTEST, USUAL, LONGEST = 12, 24, 44
+TURN_PAUSE: Seconds = 0.5
 
 
 def cut(sizes: Sequence[int], merits: Sequence[float]) -> list[range]:
@@ -56,7 +59,18 @@ def segment_of(phone: str, start: Seconds, end: Seconds) -> Segment:
 
 
 def timing_of(speech: AlignedSpeech) -> list[Segment]:
-    """For the measures of rhythm. Pauses are the gaps."""
+    """For the measures of rhythm. Pauses are the gaps, and a wait for a model's turn is cut to a usual pause."""
     added = (segment for segment in speech.alignment.segments if segment.sound == ANY_SPEECH)
     unknown = [Segment("unknown", seconds(segment.start), seconds(segment.end)) for segment in added]
-    return [segment_of(phone, start, end) for _, phone, start, end in speech.phones] + unknown
+    timing = [segment_of(phone, start, end) for _, phone, start, end in speech.phones] + unknown
+    if not speech.model_turns:
+        return timing
+    timing.sort(key=lambda segment: segment.start)
+    waits = [
+        (following.start, max(following.start - last.end - TURN_PAUSE, 0))
+        for last, following in pairwise(timing)
+        if speech.waits_between(last.end, following.start)
+    ]
+    resumed, lost = [start for start, _ in waits], [0.0, *accumulate(wait for _, wait in waits)]
+    shifts = (lost[bisect_right(resumed, segment.start)] for segment in timing)
+    return [replace(s, start=s.start - shift, end=s.end - shift) for s, shift in zip(timing, shifts, strict=True)]

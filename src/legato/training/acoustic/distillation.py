@@ -1,6 +1,5 @@
 """The trained network, pruned to a smaller one that then learns to give the same answers (Hinton et al. 2015)."""
 
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -28,12 +27,11 @@ def distil(
     teacher: AcousticNetwork,
     examples: TrainingSet,
     work: Path,
-    sizes: Sequence[LayerSize] = STUDENT_SIZES,
     schedule: TrainingSchedule = DISTILLING,
 ) -> AcousticNetwork:
     rng = np.random.default_rng(0)
     batches = (examples.load(crops, rng).spectra for crops in examples.plan_pass(rng)[:PRUNING_BATCHES])
-    student = pruned(teacher, input_moments(teacher, batches), sizes).requires_grad_()
+    student = pruned(teacher, input_moments(teacher, batches), STUDENT_SIZES).requires_grad_()
     trainer = AcousticTrainer(student, partial(_differences, teacher), schedule, work)
     for number in range(schedule.passes):
         trainer.finish_pass(number, lambda: examples)

@@ -1,7 +1,8 @@
 """The acoustic model in PyTorch: three layers of whisper-tiny's encoder, and a head that answers every 10 ms.
 
-The front end and the first two layers stay as Whisper left them. They have heard far more accents and microphones than
-our few hours hold, and their states, which no label of ours has touched, are what detectors and graders learn from.
+The front end and the first two layers learn from no label of ours. They have heard far more accents and microphones
+than our few hours hold, and their states are what detectors and graders learn from. `distillation` then makes the
+layers smaller.
 """
 
 from collections.abc import Sequence
