@@ -1,4 +1,4 @@
-"""`stages.py MANIFEST OUT`: a whole batch in this process. Prints the processor time of each stage.
+"""`stages.py MANIFEST OUT`: a whole batch in this process. Prints the time of each stage.
 
 The stack is sampled, so nothing is slowed by being measured, and Legato holds no timers.
 """
@@ -66,24 +66,25 @@ def stage_of(innermost: FrameType | None) -> str:
 
 def main(manifest: str, out: str) -> None:
     seconds: defaultdict[str, float] = defaultdict(float)
-    last = 0.0
+    start, counted = time.monotonic(), 0
 
     def sample(_signal: int, frame: FrameType | None) -> None:
-        """A signal waits for compiled code to return, so each sample counts for the time since the one before."""
-        nonlocal last
-        elapsed = time.thread_time() - last
-        seconds[stage_of(frame)] += elapsed
-        last = time.thread_time()
+        """A signal waits for compiled code to return, so each sample counts for all the ticks since the one before."""
+        nonlocal counted
+        ticks = int((time.monotonic() - start) / SAMPLE_SECONDS)
+        seconds[stage_of(frame)] += (ticks - counted) * SAMPLE_SECONDS
+        counted = ticks
 
-    signal.signal(signal.SIGPROF, sample)
-    signal.setitimer(signal.ITIMER_PROF, SAMPLE_SECONDS, SAMPLE_SECONDS)
+    # The timer of processor time ticks only with the scheduler, which is longer than most stages take.
+    signal.signal(signal.SIGALRM, sample)
+    signal.setitimer(signal.ITIMER_REAL, SAMPLE_SECONDS, SAMPLE_SECONDS)
     from legato.batch.run import Batch
     from legato.batch.settings import BatchSettings
     from legato.corpus.layouts import stream_corpus
 
     for _ in Batch(Path(manifest), stream_corpus(Path(manifest)), Path(out), BatchSettings()).run(InThisProcess()):
         pass
-    signal.setitimer(signal.ITIMER_PROF, 0)
+    signal.setitimer(signal.ITIMER_REAL, 0)
     print(json.dumps(dict(sorted(seconds.items(), key=lambda item: -item[1]))))
 
 
