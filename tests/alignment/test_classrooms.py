@@ -177,9 +177,10 @@ def test_a_fresh_start_from_the_top_costs_nothing(assess, samples, plain):
     assert "two readings" in result.warnings[0]
 
 
-def test_a_learner_who_repeats_after_a_better_reader_gets_their_own_grade(assess, corpora):
+@pytest.mark.parametrize("names", [("english1", "spanish1"), ("spanish22", "dutch34"), ("spanish119", "arabic39")])
+def test_a_learner_who_reads_after_another_reader_gets_their_own_grade(assess, corpora, names):
     entries = {entry.id: entry for entry in read_corpus(corpora / "accent-archive")}
-    teacher, learner = (read_audio(entries[name].audio).samples for name in ("english1", "spanish1"))
+    teacher, learner = (read_audio(entries[name].audio).samples for name in names)
     text = entries["spanish1"].text
     both, alone = assess(teacher, learner, text=text), assess(learner, text=text)
     assert both.scores.total == pytest.approx(alone.scores.total, abs=0.4)

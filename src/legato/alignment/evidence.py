@@ -30,7 +30,8 @@ MOST_MISSING = 0.05
 
 HINTS: dict[Status, str] = {
     "no_speech": "Check that the right microphone is chosen and not muted, and speak close to it.",
-    "off_script": "Check that this text belongs to this recording, and that it is read in English.",
+    "off_script": "Check that this text belongs to this recording, and that it is read in English. "
+    "If so, listen to it first, and try a few words at a time.",
 }
 MUDDY = "Noise or echo hides the detail, so verdicts are unsure and scores rough: record closer, in a quiet room."
 DISTORTED = "The recording is distorted, so verdicts are unsure and scores rough: lower the microphone's level."

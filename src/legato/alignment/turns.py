@@ -22,6 +22,8 @@ SHORTEST_ANSWER = 0.4
 """A repetition has this share of the speech of the line that it repeats, at least."""
 LEAST_REPEATED = 0.5
 """The share of the lines that must be heard again, and two at least, for the recording to be one of turns."""
+CLEARLY_MORE = 0.05
+"""As a share of the text's words."""
 _LINE_ENDS = (re.compile(r"\n"), re.compile(r"[\n.?!…]"), re.compile(r"[\n.?!…,;:—–]"))
 
 
@@ -49,11 +51,18 @@ def find_model_turns(
     splits = dict.fromkeys(_lines(prompt, ending) for ending in _LINE_ENDS)
     lessons = (_lesson(scores, speaking, prompt, lines, encoder) for lines in splits if len(lines) > 1)
     best = max(lessons, key=_repeated_words, default=[])
-    if not _repeated_words(best):
+    if not _repeated_words(best) or _is_read_twice_over(scores, prompt, best, encoder.costs):
         return []
     answers = [edge for each in best if each.answer for edge in (each.answer.start, each.answer.stop)]
     edges = [0, *answers, len(scores)]
     return [range(start, stop) for start, stop in zip(edges[::2], edges[1::2], strict=True) if start < stop]
+
+
+def _is_read_twice_over(scores: Matrix, prompt: Prompt, exchanges: Sequence[_Exchange], costs: Costs) -> bool:
+    """Two whole readings repeat some lines too. They are the better account if they hold clearly more words."""
+    in_turns = sum(len(exchange.line) for exchange in exchanges) + _repeated_words(exchanges)
+    twice = align_reading(scores, Prompt("", prompt.words * 2), costs)
+    return len(twice.places) > in_turns + CLEARLY_MORE * len(prompt.words)
 
 
 def _lines(prompt: Prompt, ending: re.Pattern[str]) -> tuple[range, ...]:
