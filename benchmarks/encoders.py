@@ -4,7 +4,6 @@ It needs the checkpoints that `legato train packaged acoustic` left in its `--wo
 """
 
 import argparse
-import statistics
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -29,7 +28,7 @@ from legato.training.acoustic.recipe import TUNING, package
 from legato.training.detectors.material import force_align
 from legato.training.speech import Utterance, training_speech
 
-FRAMES, REPEATS = 500, 41
+FRAMES, REPEATS = 500, 200
 SMALLER = (LayerSize(6, 640), LayerSize(3, 512), LayerSize(4, 512))
 
 
@@ -65,7 +64,7 @@ def named(readings: Sequence[AlignedSpeech]) -> float:
 
 def row(name: str, model: AcousticModel, groups: Sequence[Sequence[Utterance]]) -> list[str]:
     window = window_of(np.concatenate([utterance.samples() for utterance in groups[-1][:5]]), FRAMES)
-    seconds = statistics.median(repeat(lambda: model.network(spectra=window), number=1, repeat=REPEATS))
+    seconds = min(repeat(lambda: model.network(spectra=window), number=1, repeat=REPEATS))
     shares = (named([force_align(model, u.samples(), u.prompt) for u in group]) for group in groups)
     size = model.network.path.stat().st_size
     return [name, f"{size / 1e6:.1f}", f"{1000 * seconds:.1f}", *(f"{share:.1%}" for share in shares)]
