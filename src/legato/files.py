@@ -120,8 +120,11 @@ def write_whole_bytes(path: Path, content: bytes) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A path to write to, which takes the place of `path` if the block ends well. It has the same suffix."""
-    partial = path.with_name(f".legato-{os.urandom(6).hex()}.part{path.suffix}")
+    """A path to write to, which takes the place of `path` if the block ends well.
+
+    It has a suffix of its own, so that one which a killed process leaves is not taken for a result.
+    """
+    partial = path.with_name(f".legato-{os.urandom(6).hex()}.part")
     try:
         yield partial
         partial.replace(path)

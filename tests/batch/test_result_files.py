@@ -84,3 +84,9 @@ def test_an_interrupted_write_leaves_the_old_file_and_nothing_else(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         write_half()
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_file_that_is_being_written_cannot_be_taken_for_a_result(tmp_path):
+    with replacing(tmp_path / "a.json") as partial:
+        partial.write_text("{")
+        assert not list(tmp_path.glob("*.json"))

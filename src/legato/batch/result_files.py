@@ -17,7 +17,7 @@ from legato.reports.output import RECORDS, Output
 CLASS_PAGE = "index.html"
 LOCK = Path(RECORDS, "lock")
 
-_PARTIAL = re.compile(r"\.legato-[0-9a-f]+\.part(\.\w+)?")
+_PARTIAL = re.compile(r"\.legato-[0-9a-f]+\.part")
 """What `replacing` leaves behind when its process is killed."""
 
 

@@ -41,8 +41,8 @@ class Utterance:
 
 
 def store_samples(path: Path, samples: Samples) -> None:
-    with replacing(path) as partial:
-        np.save(partial, samples.astype(np.float16))
+    with replacing(path) as partial, partial.open("wb") as file:
+        np.save(file, samples.astype(np.float16))
 
 
 @cache
