@@ -181,12 +181,12 @@ class _Builder:
         arcs, jumps = ([arc for arc in possible if (arc.sound is None) == jump] for jump in (False, True))
         nodes = np.arange(len(self.final) + 1)
         graph = Graph(
-            np.searchsorted([arc.source for arc in arcs], nodes).astype(np.int32),
-            np.array([arc.sound for arc in arcs], np.int32),
-            np.array([arc.target for arc in arcs], np.int32),
+            np.searchsorted([arc.source for arc in arcs], nodes).astype(np.uint32),
+            np.array([arc.sound for arc in arcs], np.uint32),
+            np.array([arc.target for arc in arcs], np.uint32),
             np.array([arc.cost for arc in arcs], np.float64),
-            np.searchsorted([jump.source for jump in jumps], nodes).astype(np.int32),
-            np.array([jump.target for jump in jumps], np.int32),
+            np.searchsorted([jump.source for jump in jumps], nodes).astype(np.uint32),
+            np.array([jump.target for jump in jumps], np.uint32),
             np.array([jump.cost for jump in jumps], np.float64),
             np.array(self.final, np.float64),
         )

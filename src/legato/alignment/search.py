@@ -14,6 +14,8 @@ from legato.acoustics.spectra import Matrix
 from legato.runtime.compilation import compiled
 
 Indices = NDArray[np.int32]
+Unsigned = NDArray[np.uint32]
+"""Numba need not test whether such an index counts from the end."""
 CostArray = NDArray[np.float64]
 
 HASTE = 3.0
@@ -25,13 +27,13 @@ FIRST_HISTORY = 1 << 16
 class Graph(NamedTuple):
     """Arcs take time, and jumps do not. Both are sorted by their source node, and neither leads backwards."""
 
-    first_arc: Indices
+    first_arc: Unsigned
     """For each node, and one past the last."""
-    sound: Indices
-    target: Indices
+    sound: Unsigned
+    target: Unsigned
     cost: CostArray
-    first_jump: Indices
-    jump_target: Indices
+    first_jump: Unsigned
+    jump_target: Unsigned
     jump_cost: CostArray
     final_cost: CostArray
     """For each node; infinite where a path may not end."""
@@ -44,16 +46,17 @@ def best_path(scores: Matrix, graph: Graph, beam: float) -> tuple[Indices, float
     Only the band of nodes within `beam` of the best is visited, and only the history that a live path needs is kept,
     so time and memory grow in line with the recording.
     """
-    nodes = len(graph.final_cost)
+    first_arc, arc_sound, arc_target, arc_cost, first_jump, jump_target, jump_cost, final_cost = graph
+    nodes = len(final_cost)
     at_node, node_past, node_arc = np.full(nodes, NEVER), np.full(nodes, -1, np.int32), np.full(nodes, -1, np.int32)
-    in_state = np.full((len(graph.sound), STATES_PER_PHONE), NEVER)
-    state_past = np.full((len(graph.sound), STATES_PER_PHONE), -1, np.int32)
+    in_state = np.full((len(arc_sound), STATES_PER_PHONE), NEVER)
+    state_past = np.full((len(arc_sound), STATES_PER_PHONE), -1, np.int32)
     history, used = np.empty((FIRST_HISTORY, 3), np.int32), 0
     at_node[0], low, high, floor = 0.0, 0, 0, max(-beam, NEVER / 2)
 
     for frame in range(len(scores) + 1):
         if used + high - low >= len(history):
-            arcs = slice(graph.first_arc[low], graph.first_arc[high + 1])
+            arcs = slice(first_arc[low], first_arc[high + 1])
             history, used = _forget(history[:used], state_past[arcs].ravel(), node_past[low : high + 1])
         for node in range(low, high + 1):
             if at_node[node] > floor and node_arc[node] >= 0:
@@ -63,8 +66,8 @@ def best_path(scores: Matrix, graph: Graph, beam: float) -> tuple[Indices, float
         node = low
         while node <= high:
             if at_node[node] > floor:
-                for jump in range(graph.first_jump[node], graph.first_jump[node + 1]):
-                    to, score = graph.jump_target[jump], at_node[node] - graph.jump_cost[jump]
+                for jump in range(first_jump[node], first_jump[node + 1]):
+                    to, score = jump_target[jump], at_node[node] - jump_cost[jump]
                     if score > max(at_node[to], floor):
                         at_node[to], node_past[to], high = score, node_past[node], max(high, to)
             node += 1
@@ -76,36 +79,41 @@ def best_path(scores: Matrix, graph: Graph, beam: float) -> tuple[Indices, float
         for node in range(high, low - 1, -1):
             entry, entry_past = at_node[node], node_past[node]
             at_node[node], node_past[node], node_arc[node] = NEVER, -1, -1
-            for arc in range(graph.first_arc[node], graph.first_arc[node + 1]):
+            for arc in range(first_arc[node], first_arc[node + 1]):
                 first, middle, last = in_state[arc, 0], in_state[arc, 1], in_state[arc, 2]
                 if max(entry, first, middle, last) <= floor:
                     if max(first, middle, last) > NEVER:
                         in_state[arc], state_past[arc] = NEVER, -1
                     continue
-                sound = graph.sound[arc]
-                if middle > last:
-                    last, state_past[arc, 2] = middle, state_past[arc, 1]
-                if first - HASTE > last and sound != SILENCE and sound != ANY_SPEECH:
-                    last, state_past[arc, 2] = first - HASTE, state_past[arc, 0]
-                if first > middle:
-                    middle, state_past[arc, 1] = first, state_past[arc, 0]
-                if entry > floor and entry - graph.cost[arc] > first:
-                    first, state_past[arc, 0] = entry - graph.cost[arc], entry_past
+                sound, to = arc_sound[arc], arc_target[arc]
+                first_past, middle_past, last_past = state_past[arc, 0], state_past[arc, 1], state_past[arc, 2]
+                hasty = first - HASTE if sound != SILENCE and sound != ANY_SPEECH else -np.inf
+                entering = entry - arc_cost[arc] if entry > floor else -np.inf
+                last, last_past = _better(last, last_past, middle, middle_past)
+                last, last_past = _better(last, last_past, hasty, first_past)
+                middle, middle_past = _better(middle, middle_past, first, first_past)
+                first, first_past = _better(first, first_past, entering, entry_past)
                 first += scores[frame, STATES_PER_PHONE * sound]
                 middle += scores[frame, STATES_PER_PHONE * sound + 1]
                 last += scores[frame, STATES_PER_PHONE * sound + 2]
                 in_state[arc, 0], in_state[arc, 1], in_state[arc, 2] = first, middle, last
-                to = graph.target[arc]
+                state_past[arc, 0], state_past[arc, 1], state_past[arc, 2] = first_past, middle_past, last_past
                 if last > at_node[to]:
-                    at_node[to], node_past[to], node_arc[to] = last, state_past[arc, 2], arc
+                    at_node[to], node_past[to], node_arc[to] = last, last_past, arc
                 best, new_low, new_high = max(best, first, middle, last), node, max(new_high, to)
         low, high, floor = new_low, new_high, max(best - beam, NEVER / 2)
 
     end, total = -1, NEVER / 2
     for node in range(low, high + 1):
-        if at_node[node] > floor and at_node[node] - graph.final_cost[node] > total:
-            end, total = node_past[node], at_node[node] - graph.final_cost[node]
+        if at_node[node] > floor and at_node[node] - final_cost[node] > total:
+            end, total = node_past[node], at_node[node] - final_cost[node]
     return _trace(history, end), total
+
+
+@compiled
+def _better(score: float, past: int, other: float, other_past: int) -> tuple[float, int]:
+    """The first, in a tie. Written so that it compiles without a branch, which the processor could not predict."""
+    return max(score, other), other_past if other > score else past
 
 
 @compiled

@@ -82,9 +82,7 @@ def find_take(
         found = found if finder.resumes(found, best) else best
     if not found.places:
         return None
-    span = finder.extent(found, 0, total)
-    if not finder.stands_out(span):
-        return None
+    span = first = finder.extent(found, 0, total)
     is_repeat = finder.has_a_try(span.words_start)
     while finder.may_begin(span.words_end) and (later := finder.best_reading(span.words_end, total)).places:
         again = finder.extent(later, span.words_end, total)
@@ -102,7 +100,8 @@ def find_take(
     if is_little and kept and min(whole.places, default=0) < kept[0]:
         return None  # The reader went back a few words, but not to the top.
     is_amid_speech = finder.spoken(0, total) - finder.spoken(start, span.end) >= SHORTEST_TALK
-    return ReadingTake(start, span.end, is_repeat) if is_amid_speech else None
+    # Asked last, since it takes another search, and most slips have been ruled out by now.
+    return ReadingTake(start, span.end, is_repeat) if is_amid_speech and finder.stands_out(first) else None
 
 
 def best_fit(scores: Matrix, speaking: NDArray[np.bool_], prompt: Prompt, encoder: EncoderDescription) -> ScriptFit:
