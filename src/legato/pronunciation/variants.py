@@ -105,6 +105,7 @@ def _between(phone: str, place: _PlaceInWord, left: str, right: str) -> Variants
     if phone in _SCHWA and place.ends_prefix:
         sounds[sound_of("IY0")] = True
     sounds[GLOTTAL] = phone == "T"
+    sounds.flags.writeable = False  # Every caller is given the same array.
     return Variants(sounds, PAUSE in place.others or _natives_drop(phone, left, right, place.is_last))
 
 
