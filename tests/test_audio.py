@@ -257,6 +257,7 @@ def test_a_corrupt_file_gives_finite_samples_or_an_input_error(whole, position, 
 
 def test_an_excerpt_holds_the_samples_between_its_times():
     assert np.array_equal(Recording(VOICE).excerpt(0.5, 1.25).samples, VOICE[8_000:20_000])
+    assert not np.shares_memory(Recording(VOICE).excerpt(0.5, 1.25).samples, VOICE)
 
 
 @pytest.mark.parametrize("title", ["Leçon 1".encode("cp1252"), "第一课".encode("gbk")])

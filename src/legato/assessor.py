@@ -22,6 +22,7 @@ from legato.audio import Recording, Samples, Source, read_array, read_audio
 from legato.connected.verdicts import Judge, judge_blends, judge_liaisons, judge_reductions, shares_of
 from legato.errors import InputError
 from legato.intonation.analysis import with_intonation
+from legato.lockstep import Steps, alone
 from legato.models import EncodingCache, Models
 from legato.phonetics.accents import DEFAULT_ACCENT, Accent, checked_accent
 from legato.pronunciation.insertions import find_insertions
@@ -88,8 +89,19 @@ class Assessor:
         Raises `InputError` for an input that cannot be used.
         """
         accent = self.accent if accent is None else checked_accent(accent)
-        recording = _recording(audio, sample_rate)
-        speech = self.align(recording, text, alignment=alignment, recognised=recognised)
+        return alone(self.in_steps(_recording(audio, sample_rate), text, alignment, accent, recognised))
+
+    def in_steps(
+        self,
+        recording: Recording,
+        text: str | None,
+        alignment: str | Path | None,
+        accent: Accent,
+        recognised: bool = False,
+    ) -> Steps[Assessment]:
+        """`assess`, for a batch to run in lockstep."""
+        speech = yield from self._align(recording, text, alignment, recognised)
+        yield None
         evidence = Evidence(speech, aligned_by_user=alignment is not None, gaps=recording.gaps)
         recogniser = {"recogniser": self.recogniser.name} if text is None and speech.prompt.words else {}
         result = Assessment(
@@ -106,7 +118,8 @@ class Assessor:
                 *evidence.warnings,
             ),
         )
-        return self._measure(result, speech, evidence) if result.status == "ok" else result
+        yield None
+        return (yield from self._measure(result, speech, evidence)) if result.status == "ok" else result
 
     def stream(self, text: str, *, sample_rate: int, accent: Accent | None = None) -> Stream:
         """Follow a reading of `text` as its sound comes."""
@@ -122,16 +135,24 @@ class Assessor:
         recognised: bool = False,
     ) -> AlignedSpeech:
         """The first half of `assess`: what was said when."""
+        return alone(self._align(audio, text, alignment, recognised))
+
+    def _align(
+        self, audio: Source | Recording, text: str | None, alignment: str | Path | None, recognised: bool
+    ) -> Steps[AlignedSpeech]:
         prompt = None if text is None else read_prompt(text)
         if prompt is None:
             if alignment is not None:
                 raise InputError(f"{alignment}: an alignment needs the text that was read")
             require()
         recording = _recording(audio)
+        yield None
         samples, frames = recording.samples, self._encode(recording.samples)
+        yield None
         speech = align_all(
             samples, frames, prompt or self._recognise(samples, frames), self.models.acoustic.description
         )
+        yield None
         if alignment is not None:
             return with_boundaries(speech, Path(alignment), self._encode)
         # A recognised text is all that was said, so there is nothing around it, and nothing is missing from it.
@@ -145,18 +166,24 @@ class Assessor:
         text = self.recogniser.recognise(samples, speaking(frames.probabilities)) if has_speech(frames) else ""
         return read_prompt(text) if text else Prompt("", ())
 
-    def _measure(self, result: Assessment, speech: AlignedSpeech, evidence: Evidence) -> Assessment:
+    def _measure(self, result: Assessment, speech: AlignedSpeech, evidence: Evidence) -> Steps[Assessment]:
         models, encodings = self.models, EncodingCache(self.models, speech)
         weak, links = (Judge(d, encodings.speech_for(d), evidence.supports) for d in (models.reduction, models.liaison))
-        reductions, liaisons = judge_reductions(weak, speech), judge_liaisons(links)
+        reductions = judge_reductions(weak, speech)
+        yield None
+        liaisons = judge_liaisons(links)
+        yield None
         spans = judge_blends(speech, evidence.supports)
         rhythm = measure_rhythm(timing_of(speech), self.pauses)
+        yield None
         # Where there was no prompt, nothing can have been left out of it.
         grading = models.grader.grade(phone_tables(speech), 1.0 if result.recognised else completeness_of(speech))
+        yield None
         # A recogniser mishears words, so its text is no ground for faulting a sound.
         sounds, clear = models.pronunciation, evidence.is_clear
         rivals = {} if result.recognised else find_rivals(speech, sounds, clear, result.accent)
         inserted = {} if result.recognised else find_insertions(speech, sounds.shortest_insertion, clear)
+        yield None
         words, position = list_words(speech, reductions, liaisons, rivals, inserted, grading.marks, result.accent)
         words, habits = judge_phones(words, sounds)
         result = replace(
@@ -172,7 +199,9 @@ class Assessor:
             l1=encodings.first_language() if grading.scores else None,
         )
         result = for_its_sound(result, evidence)
+        yield None
         result = with_intonation(result, speech.prompt, speech.samples, models.intonation)
+        yield None
         result = with_delivery_scores(decide_faults(result, speech.prompt), models.intonation.limits)
         return result if evidence.unscored else replace(result, advice=advise(result, speech.prompt))
 

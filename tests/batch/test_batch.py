@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from encoded_audio import encode
 
-from legato import Assessment, find_habits, grade_speaker
+from legato import Assessment, Assessor, find_habits, grade_speaker
 from legato.audio import SAMPLE_RATE, read_audio
 from legato.cli.assess import EXAMPLE
 from legato.corpus.layouts import read_corpus
@@ -157,6 +157,28 @@ def test_interleaved_kaldi_segments_count_from_their_own_starts_and_are_listed_i
     corpus.run("--text", corpus.prompt, source=corpus.folder)
     assert [(row["id"], row["status"]) for row in corpus.table()] == [*((name, "ok") for name in "abc"), ("d", "error")]
     assert len({(corpus.out / f"{name}.json").read_bytes() for name in "abc"}) == 1
+
+
+def test_recordings_that_go_in_lockstep_get_what_each_gets_alone_whatever_befalls_the_others(corpus):
+    speech, opening = read_audio(EXAMPLE).samples, " ".join(corpus.prompt.split()[:4])
+    cases = {
+        "whole": (speech, corpus.prompt),
+        "no-words": (speech, "..."),
+        "silent": (speech * 0, corpus.prompt),
+        "opening": (speech[:24_000], opening),
+        "twice": (np.tile(speech, 2), corpus.prompt),
+        **{f"cut-{n}": (speech[: -8_000 * n], corpus.prompt) for n in range(1, 6)},
+    }
+    for name, (samples, _) in cases.items():
+        (corpus.folder / f"{name}.wav").write_bytes(encode(samples))
+    corpus.write(*((name, f"{name}.wav", text, "anna") for name, (_, text) in cases.items()))
+    corpus.run()
+    assert [row["status"] for row in corpus.table()[:5]] == ["ok", "error", "no_speech", "ok", "ok"]
+    del cases["no-words"]
+    assessor = Assessor(threads=1)
+    for name, (_, text) in cases.items():
+        alone = assessor.assess(corpus.folder / f"{name}.wav", text)
+        assert (corpus.out / f"{name}.json").read_text("utf-8") == alone.to_json() + "\n"
 
 
 def test_pages_are_added_to_kept_results_and_are_renewed_with_them(corpus):

@@ -29,12 +29,15 @@ class Recording:
         return len(self.samples) / SAMPLE_RATE
 
     def excerpt(self, start: Seconds, end: Seconds | None = None) -> "Recording":
-        """The part from `start` to `end`, whose times then count from `start`."""
+        """The part from `start` to `end`, whose times then count from `start`.
+
+        It is a copy, since a view would keep the whole recording in memory.
+        """
         stop = None if end is None else round(end * SAMPLE_RATE)
         until = self.duration if end is None else min(end, self.duration)
         gaps = tuple((max(a, start) - start, min(b, until) - start) for a, b in self.gaps if a < until and b > start)
         is_cut_off = self.is_cut_off and until == self.duration
-        return Recording(self.samples[round(start * SAMPLE_RATE) : stop], self.warnings, gaps, is_cut_off)
+        return Recording(self.samples[round(start * SAMPLE_RATE) : stop].copy(), self.warnings, gaps, is_cut_off)
 
 
 def refuse_if_too_long(duration: Seconds) -> None:
