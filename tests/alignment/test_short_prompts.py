@@ -10,6 +10,7 @@ from planted import planted
 from legato import Assessor
 from legato.acoustics.description import Costs, EvidenceThresholds, read_encoder_description
 from legato.acoustics.sounds import ANY_SPEECH
+from legato.alignment.evidence import HARD_TO_MATCH
 from legato.alignment.reading import align_reading
 from legato.alignment.script import align_learner, is_a_reading, script_fit
 from legato.corpus.layouts import read_corpus
@@ -48,7 +49,11 @@ def test_a_wrong_word_leaves_its_neighbours_boundaries_alone(said):
 def test_the_poorest_readers_are_assessed_with_their_own_prompt_and_not_with_another(corpora):
     entries = [entry for entry in read_corpus(corpora / "speechocean762") if entry.columns["split"] == "train"]
     poor, assessor = [entry for entry in entries if float(entry.columns["total"]) < 4.5], Assessor(threads=1)
-    assert np.mean([assessor.assess(entry.audio, entry.text).status == "ok" for entry in poor[::2]]) >= 0.93
+    results = [assessor.assess(entry.audio, entry.text) for entry in poor[::2]]
+    assert np.mean([result.status == "ok" for result in results]) >= 0.93
+    doubtful = [result for result in results if HARD_TO_MATCH in result.warnings]
+    assert 0 < len(doubtful) < len(results) / 5
+    assert all(result.status == "ok" and result.scores.total < 6 for result in doubtful)
     others = zip(poor[::5], entries[::50], strict=False)
     assert np.mean([assessor.assess(entry.audio, other.text).status == "ok" for entry, other in others]) <= 0.15
 

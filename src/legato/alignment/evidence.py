@@ -38,6 +38,7 @@ DISTORTED = "The recording is distorted, so verdicts are unsure and scores rough
 NOISY = "Other voices or noise are nearly as loud as the reader, which may lower the scores: record closer."
 DROWNED = "No scores are given, because other voices or noise hide the reading. Record closer, or somewhere quieter."
 HOLED = "No scores are given, because the recording lost part of the reading. Record it again."
+HARD_TO_MATCH = "The speech was hard to match to the text. If another text was read, disregard this result."
 POOR_SOUND = frozenset({MUDDY, DISTORTED, NOISY, DROWNED, HOLED})
 
 
@@ -88,6 +89,8 @@ class Evidence:
         if self.unscored:
             return (self.unscored, *[DISTORTED] * self._is_distorted)
         hints = [HINTS[self.status]] if self.status != "ok" else []
+        if self.status == "ok" and len(self._speech.prompt.words) > 1 and not self._matches:
+            hints.append(HARD_TO_MATCH)
         if self.status != "no_speech":
             if (self._contrast[self._speaking] < LEAST_CONTRAST_DB).mean() >= NOTEWORTHY_SHARE:
                 hints.append(MUDDY)

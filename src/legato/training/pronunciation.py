@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from legato.acoustics.model import AcousticModel
 from legato.acoustics.sounds import IS_COMMON_SUBSTITUTE, IS_SUBSTITUTE, SOUNDS
 from legato.alignment.aligner import align
-from legato.alignment.evidence import Evidence
+from legato.alignment.evidence import POOR_SOUND, Evidence
 from legato.alignment.network import FORCED
 from legato.alignment.speech import AlignedSpeech
 from legato.corpus.ratings import RIGHT
@@ -67,7 +67,7 @@ def _takes(utterance: Utterance, other: Utterance, model: AcousticModel, rng: Ra
         samples = degraded(samples, other.samples(), rng)
     speech = force_align(model, samples.astype(np.float32), utterance.prompt)
     evidence = Evidence(speech)
-    if evidence.status != "ok" or evidence.warnings:
+    if evidence.status != "ok" or POOR_SOUND.intersection(evidence.warnings):
         return
     found = phone_likelihoods(speech)
     yield _Take(found, _marks(speech, utterance)[found.rows] == RIGHT, found.rows < 0, utterance.native)
