@@ -102,14 +102,15 @@ class Assessor:
         """`assess`, for a batch to run in lockstep."""
         speech = yield from self._align(recording, text, alignment, recognised)
         yield None
-        evidence = Evidence(speech, aligned_by_user=alignment is not None, gaps=recording.gaps)
+        recognised = recognised or text is None
+        evidence = Evidence(speech, aligned_by_user=alignment is not None, gaps=recording.gaps, recognised=recognised)
         recogniser = {"recogniser": self.recogniser.name} if text is None and speech.prompt.words else {}
         result = Assessment(
             models=self.models.fingerprints | recogniser,
             status=evidence.status,
             duration=round(recording.duration, 3),
             text=speech.prompt.text,
-            recognised=recognised or text is None,
+            recognised=recognised,
             accent=accent,
             warnings=(
                 *recording.warnings,

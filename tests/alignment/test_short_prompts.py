@@ -54,6 +54,8 @@ def test_the_poorest_readers_are_assessed_with_their_own_prompt_and_not_with_ano
     doubtful = [result for result in results if HARD_TO_MATCH in result.warnings]
     assert 0 < len(doubtful) < len(results) / 5
     assert all(result.status == "ok" and result.scores.total < 6 for result in doubtful)
+    free = assessor.assess(poor[2 * results.index(doubtful[0])].audio, doubtful[0].text, recognised=True)
+    assert (free.status, HARD_TO_MATCH in free.warnings) == ("ok", False)
     others = zip(poor[::5], entries[::50], strict=False)
     assert np.mean([assessor.assess(entry.audio, other.text).status == "ok" for entry, other in others]) <= 0.15
 

@@ -7,7 +7,7 @@ from legato.acoustics.frames import Frames
 from legato.acoustics.quality import above_background, clipped_share, contrast
 from legato.acoustics.spectra import Matrix
 from legato.alignment.fit import confidence, gop_cost, speaking
-from legato.alignment.script import is_a_reading, matches
+from legato.alignment.script import SHORT_SENTENCE, is_a_reading, matches
 from legato.alignment.speech import AlignedSpeech
 from legato.assessment import Status
 from legato.phonetics.phones import Seconds
@@ -48,9 +48,14 @@ def has_speech(frames: Frames) -> bool:
 
 class Evidence:
     def __init__(
-        self, speech: AlignedSpeech, aligned_by_user: bool = False, gaps: Sequence[tuple[Seconds, Seconds]] = ()
+        self,
+        speech: AlignedSpeech,
+        aligned_by_user: bool = False,
+        gaps: Sequence[tuple[Seconds, Seconds]] = (),
+        recognised: bool = False,
     ) -> None:
         self._gaps = gaps
+        self._recognised = recognised
         self._speech = speech
         self._speaking = speaking(speech.frames.probabilities)
         self._aligned_by_user = aligned_by_user
@@ -89,7 +94,7 @@ class Evidence:
         if self.unscored:
             return (self.unscored, *[DISTORTED] * self._is_distorted)
         hints = [HINTS[self.status]] if self.status != "ok" else []
-        if self.status == "ok" and len(self._speech.prompt.words) > 1 and not self._matches:
+        if self.status == "ok" and self._may_be_another_text:
             hints.append(HARD_TO_MATCH)
         if self.status != "no_speech":
             if (self._contrast[self._speaking] < LEAST_CONTRAST_DB).mean() >= NOTEWORTHY_SHARE:
@@ -138,6 +143,12 @@ class Evidence:
         return self._aligned_by_user or matches(
             speech.scores, speech.alignment, speech.prompt, int(self._speaking.sum()), speech.encoder.evidence
         )
+
+    @property
+    def _may_be_another_text(self) -> bool:
+        """Good readings match poorly too, where they are very short or the recording lost some words."""
+        speech = self._speech
+        return not (self._recognised or speech.lost or len(speech.prompt.words) < SHORT_SENTENCE.stop or self._matches)
 
     @cached_property
     def _is_distorted(self) -> bool:
