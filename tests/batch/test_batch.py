@@ -225,6 +225,15 @@ def test_a_corpus_without_any_text_is_unscripted(corpus, monkeypatch):
     assert len(said & heard) > 0.7 * len(said)
 
 
+def test_a_worker_that_recognised_words_ends_without_a_warning(corpus):
+    pytest.importorskip("faster_whisper")
+    corpus.of("a")
+    corpus.write(("a", "a.flac"), columns=("id", "audio"))
+    messages = corpus.start("--recogniser", "tiny", "--jobs", "1").communicate()[1]
+    assert "1 ok" in messages
+    assert "Warning" not in messages
+
+
 def test_naming_a_recogniser_has_only_the_missing_texts_recognised(corpus):
     pytest.importorskip("faster_whisper")
     corpus.write(("read", EXAMPLE, corpus.prompt), ("free", EXAMPLE, ""))

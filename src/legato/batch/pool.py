@@ -6,8 +6,9 @@ import signal
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from multiprocessing.connection import Connection
-from threading import Thread
+from threading import RLock, Thread
 from typing import Protocol, TypeVar
 
 from legato.garbage import spare_old_objects
@@ -111,6 +112,11 @@ class LocalPool:
 
 def _start_worker(lifeline: Connection) -> None:
     spare_old_objects()
+    with suppress(ImportError):
+        from tqdm import tqdm
+
+        # The recogniser uses tqdm, whose own lock is a semaphore. Python would warn of it when the worker has ended.
+        tqdm.set_lock(RLock())
     _exit_with_parent(lifeline)
 
 
