@@ -51,12 +51,16 @@ def test_the_poorest_readers_are_assessed_with_their_own_prompt_and_not_with_ano
     poor, assessor = [entry for entry in entries if float(entry.columns["total"]) < 4.5], Assessor(threads=1)
     results = [assessor.assess(entry.audio, entry.text) for entry in poor[::2]]
     assert np.mean([result.status == "ok" for result in results]) >= 0.93
+    poorest = [entry for entry in poor if float(entry.columns["total"]) < 2.5]
+    assert np.mean([assessor.assess(entry.audio, entry.text).status == "ok" for entry in poorest]) >= 0.91
     doubtful = [result for result in results if HARD_TO_MATCH in result.warnings]
     assert 0 < len(doubtful) < len(results) / 5
     assert all(result.status == "ok" and result.scores.total < 6 for result in doubtful)
     free = assessor.assess(poor[2 * results.index(doubtful[0])].audio, doubtful[0].text, recognised=True)
     assert (free.status, HARD_TO_MATCH in free.warnings) == ("ok", False)
     others = zip(poor[::5], entries[::50], strict=False)
+    assert np.mean([assessor.assess(entry.audio, other.text).status == "ok" for entry, other in others]) <= 0.15
+    others = zip(poorest[::2], entries[::50], strict=False)
     assert np.mean([assessor.assess(entry.audio, other.text).status == "ok" for entry, other in others]) <= 0.15
 
 
